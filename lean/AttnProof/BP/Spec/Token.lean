@@ -39,7 +39,8 @@ def token (position : Nat) (wire : Wire) (number : LogNumber R) : Vec R 14 :=
     | .gate operation left right => (some operation, left, right)
   fun slot => (#v[1, (position : R), (position : R) * (position : R), (left : R), (right : R),
     bit (operation == some .sum), bit (operation == some .product),
-    bit (operation == some .quotient), number.log, bit number.nonzero, 0, 0, 0, 0] : Vector R 14)[slot]
+    bit (operation == some .quotient), number.log, bit number.nonzero,
+    0, 0, 0, 0] : Vector R 14)[slot]
 
 /-- The residual stream in which token `i` is wired as `wires i` and holds `numbers i`. -/
 def tokens (n : Nat) (wires : Nat → Wire) (numbers : Nat → LogNumber R) : Tokens R n 14 :=
