@@ -9,3 +9,13 @@ package attnproof where
 lean_lib AttnProof where
   srcDir := "lean"
   globs := #[.submodules `AttnProof]
+
+@[default_target]
+lean_lib AttnProofBridge where
+  srcDir := "bridge"
+  globs := #[.submodules `AttnProofBridge]
+
+@[default_target]
+lean_exe «attnproof-check» where
+  srcDir := "bridge"
+  root := `AttnProofBridge.Main

@@ -1,0 +1,28 @@
+import AttnProofBridge.Read.Node
+import AttnProofBridge.Source
+
+/-! # What the executable needs of a kind of certificate -/
+namespace AttnProof
+
+/-- A certificate that has been read. Each command runs only the parts that it needs. -/
+structure Certificate where
+  /-- A reason to refuse that lies outside the theorem. It is heard first. -/
+  objection : Option String
+  /-- The proved checker. Nothing else leads to acceptance. -/
+  check : Unit → Bool
+  summary : Unit → String
+  fault : Unit → Option String
+  /-- Defines `claim`, and returns the arguments of `soundness` that come before the check. -/
+  source : Unit → Source String
+
+structure Kind where
+  format : String
+  version : Nat
+  /-- The theorem that says what acceptance means. -/
+  soundness : Lean.Name
+  /-- The module that holds it. -/
+  module : Lean.Name
+  /-- An error here means that the file is malformed. -/
+  read : Read.Node → Except String Certificate
+
+end AttnProof
