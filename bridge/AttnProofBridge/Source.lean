@@ -12,7 +12,7 @@ abbrev Source := StateM (Array String)
 namespace Source
 
 def define (name type body : String) : Source String := do
-  modify (·.push s!"def {name} : {type} :=\n  {body}\n")
+  modify (·.push s!"noncomputable def {name} : {type} :=\n  {body}\n")
   return name
 
 /-- Name a term. The cost of elaborating a literal grows faster than its size. -/
@@ -42,13 +42,13 @@ def rationals (qs : List Rat) : Source String := list "Rat" (qs.map rational)
 
 def rows (rows : List (List Rat)) : Source String := do list "List Rat" (← rows.mapM rationals)
 
-/-- The whole file. `definitions` must define `claim`, and `soundness` must take it to `Valid`. -/
+/-- The whole file. `definitions` defines `claim` and returns the arguments of `soundness`. -/
 def file (module soundness : Lean.Name) (definitions : Source String) : String :=
   let (arguments, definitions) := definitions.run #[]
   "\n".intercalate <|
-    [s!"import {module}\n", "noncomputable section\nnamespace AttnProof.Certified\n"] ++
+    [s!"import {module}\n", "namespace AttnProof.Certified\n"] ++
     definitions.toList ++
-    ["end AttnProof.Certified\nend\n",
+    ["end AttnProof.Certified\n",
       s!"theorem AttnProof.Certified.valid : AttnProof.Certified.claim.Valid :=\n  \
         open AttnProof.Certified in\n  \
         @{soundness} {arguments}\n    (by decide +kernel)\n",

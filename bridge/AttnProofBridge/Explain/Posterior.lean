@@ -33,10 +33,10 @@ private def contradictedObservation : Option String :=
 private def wrongMarginals (marginals : List (List Rat)) : Option String :=
   let wrong := beyond 0 file.claim.marginals marginals
   if wrong.isEmpty then none else
-  let variables := (file.claim.marginals.zip marginals).countP fun (stated, right) => stated != right
+  let variables := (file.claim.marginals.zip marginals).countP fun rows => rows.1 != rows.2
   let worst := (wrong.take 3).map fun place =>
     s!"{setting file.labels place.v place.state} is stated {versus place.stated "true" place.right}"
-  s!"the marginals of {variables} of {count marginals.length "variable"} differ: \
+  s!"the marginals differ for {variables} of {count marginals.length "variable"}: \
     {"; ".intercalate worst}"
 
 private def wrongMass (mass : Rat) : Option String :=

@@ -24,7 +24,8 @@ def decimal (q : Rat) (precision : Nat := 6) : String :=
 
 /-- `stated`, beside the different value that it should have had. -/
 def versus (stated : Rat) (label : String) (right : Rat) : String :=
-  let gap := if decimal stated == decimal right then s!" (off by {decimal (stated - right) 2})" else ""
+  let gap :=
+    if decimal stated == decimal right then s!" (off by {decimal (stated - right) 2})" else ""
   s!"{decimal stated}, {label} {decimal right}{gap}"
 
 def count (n : Nat) (noun : String) : String := s!"{n} {noun}{if n == 1 then "" else "s"}"

@@ -125,6 +125,7 @@ private def value (path : Path) : (depth : Nat) → Parser Json
 def Json.parse (bytes : ByteArray) : Except String Json :=
   let document : Parser Json := do
     if bytes.isEmpty then throw (Path.root.error "the file is empty")
+    if bytes.extract 0 3 == "\uFEFF".toUTF8 then fail .root "a byte order mark"
     let json ← value .root 64
     skipSpace
     if (← peek).isSome then fail .root "text after the end of the JSON"

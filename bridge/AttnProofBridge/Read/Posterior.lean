@@ -70,7 +70,8 @@ private def step (variables factors : Nat) (node : Node) : Except String Step :=
 def entryLimit : Nat := 20000000
 
 /-- Whether the tables fit the limit, from their scopes alone. -/
-private def affordable (labels : Labels) (factors : Array (Factor Rat)) (steps : List Step) : Bool :=
+private def affordable (labels : Labels) (factors : Array (Factor Rat)) (steps : List Step) :
+    Bool :=
   Option.isSome <| steps.foldlM (init := ((#[] : Array (List Nat)), 0)) fun (scopes, total) step =>
     let scope := match step with
       | .factor i => Internal.increasing ((factors[i]?.map (·.scope)).getD [])

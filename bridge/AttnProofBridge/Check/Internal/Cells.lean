@@ -133,13 +133,14 @@ theorem read_addChildren {count : Nat} : (read x scope (addChildren scope count 
 
 theorem read_sumOut {v size : Nat} (distinct : scope.Nodup) :
     (read x (scope.erase v) (sumOut v size scope cells) : Rat) =
-      ∑ state ∈ List.range size, (read (fun w => if w = v then state else x w) scope cells : Rat) := by
+      ∑ state ∈ List.range size,
+        (read (fun w => if w = v then state else x w) scope cells : Rat) := by
   induction scope generalizing cells with
   | nil => simp [sumOut, read, value, sum_const]
   | cons w scope ih =>
     by_cases same : w = v
-    · simp only [sumOut, same, Nat.beq_refl, cond_true, List.erase_cons_head, read_addChildren, read,
-        if_true]
+    · simp only [sumOut, same, Nat.beq_refl, cond_true, List.erase_cons_head, read_addChildren,
+        read, if_true]
       exact sum_congr fun state _ => congrArg _ (read_congr (by grind))
     · rcases child_map (sumOut v size scope) cells (x w) with h | h <;>
         simp [sumOut, read, Bool.cond_eq_ite, same, h, ih distinct.tail, sum_const]

@@ -65,7 +65,8 @@ theorem tables_compute {tables : List Table} (wellFormed : graph.WellFormed)
     (replayed : replay (tableRule graph.sizes.length (graph.sizes.getD · 0) (graph.factors[·]?)
       evidence) [] plan.steps = some tables) :
     plan.Computes graph evidence fun i x => entryOf (tables[·]?) i (x.getD · 0) := by
-  have sorted {i : Nat} {table : Table} : tables[i]? = some table → table.scope.Pairwise (· < ·) := by
+  have sorted {i : Nat} {table : Table} :
+      tables[i]? = some table → table.scope.Pairwise (· < ·) := by
     refine replay_induction (motive := fun _ table => table.scope.Pairwise (· < ·)) replayed
       fun i _ earlier result operands => ?_
     cases plan.steps[i] <;> simp only [tableRule, Option.map_eq_some_iff, Option.bind_eq_some_iff,

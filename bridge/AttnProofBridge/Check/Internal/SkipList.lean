@@ -28,7 +28,8 @@ def push (head : α) (tail : SkipList α) : SkipList α :=
 def get? : SkipList α → Nat → Option α
   | nil, _ => none
   | cons head _ _ _, 0 => some head
-  | cons _ tail skipped far, i + 1 => bif skipped.ble i then far.get? (i.sub skipped) else tail.get? i
+  | cons _ tail skipped far, i + 1 =>
+    bif skipped.ble i then far.get? (i.sub skipped) else tail.get? i
 
 def ofList (xs : List α) : SkipList α := xs.foldr push nil
 

@@ -21,6 +21,10 @@ structure Table where
 def position (size x : Nat → Nat) (scope : List Nat) (start : Nat := 0) : Nat :=
   scope.foldl (fun index v => index * size v + x v) start
 
+/-- How far the position moves when `v` takes its next state. -/
+def stride (size : Nat → Nat) (scope : List Nat) (v : Nat) : Nat :=
+  position size (fun w => if w = v then 1 else 0) scope
+
 /-- Branch on each variable in turn, moving through the entries by its stride. -/
 def tabulate (entry : Nat → Nat) : (axes : List (Nat × Nat)) → (offset : Nat) → Cells
   | [], offset => .entry (entry offset)
@@ -39,8 +43,7 @@ def ofFactor (size : Nat → Nat) (factor : Factor Rat) : Table :=
   let denominator := commonDenominator factor.entries
   let entries := SkipList.ofList factor.entries
   let entry i := ((entries.get? i).map fun q => q.num.toNat * (denominator / q.den)).getD 0
-  let stride v := position size (fun w => if w = v then 1 else 0) factor.scope
-  ⟨scope, denominator, tabulate entry (scope.map fun v => (size v, stride v)) 0⟩
+  ⟨scope, denominator, tabulate entry (scope.map fun v => (size v, stride size factor.scope v)) 0⟩
 
 def ofEvidence (size : Nat → Nat) (evidence : Evidence) (v : Nat) : Table :=
   let seen := evidence.filter (·.1 == v)
@@ -58,7 +61,8 @@ end Table
 variable {size x : Nat → Nat}
 
 theorem position_congr {y : Nat → Nat} {scope : List Nat} {start : Nat}
-    (agree : ∀ v ∈ scope, x v = y v) : position size x scope start = position size y scope start := by
+    (agree : ∀ v ∈ scope, x v = y v) :
+    position size x scope start = position size y scope start := by
   unfold position
   induction scope generalizing start <;> grind
 
@@ -75,8 +79,8 @@ theorem position_linear {y : Nat → Nat} {scope : List Nat} {k a b : Nat} :
 
 theorem read_tabulate {entry : Nat → Nat} {scope vs : List Nat} {offset : Nat} (distinct : vs.Nodup)
     (inRange : ∀ v ∈ vs, x v < size v) :
-    (tabulate entry (vs.map fun v => (size v, position size (fun w => if w = v then 1 else 0) scope))
-      offset).read x vs = entry (offset + position size (fun w => if w ∈ vs then x w else 0) scope) := by
+    (tabulate entry (vs.map fun v => (size v, stride size scope v)) offset).read x vs =
+      entry (offset + position size (fun w => if w ∈ vs then x w else 0) scope) := by
   induction vs generalizing offset with
   | nil =>
     have : position size (fun _ => 0) scope = 0 := by
@@ -86,7 +90,7 @@ theorem read_tabulate {entry : Nat → Nat} {scope vs : List Nat} {offset : Nat}
   | cons v vs ih =>
     rw [List.map_cons, tabulate, Cells.read, Cells.child_ofFn (inRange v (.head _)),
       ih distinct.tail fun w mem => inRange w (.tail _ mem)]
-    simp only [Nat.add_eq, Nat.mul_eq, Nat.zero_add, Nat.add_assoc, ← position_linear]
+    simp only [stride, Nat.add_eq, Nat.mul_eq, Nat.zero_add, Nat.add_assoc, ← position_linear]
     congr 3
     grind
 

@@ -70,8 +70,8 @@ theorem Describes.multiply (first : a.Describes graph evidence left)
   replace summedRight := Mask.disjoint summedRight
   simp only [Nat.testBit_or, Bool.or_eq_true] at summedLeft
   have splits (scope summed : Mask) :
-      product ⟨scope, a.factors ||| b.factors, a.indicators ||| b.indicators, summed⟩ graph evidence =
-        fun x => a.product graph evidence x * b.product graph evidence x := by
+      product ⟨scope, a.factors ||| b.factors, a.indicators ||| b.indicators, summed⟩
+        graph evidence = fun x => a.product graph evidence x * b.product graph evidence x := by
     funext x
     simp only [product, Mask.product_union factors, Mask.product_union indicators]
     grind
@@ -101,7 +101,8 @@ theorem Describes.sumOut (describes : a.Describes graph evidence table)
 
 theorem describes_step {earlier : Nat → Option Shape} {tables : Nat → Assignment → R} {step : Step}
     (operands : ∀ a operand, earlier a = some operand → operand.Describes graph evidence (tables a))
-    (made : step.shape graph.sizes.length ((graph.factors.map (·.scope))[·]?) earlier = some shape) :
+    (made : step.shape graph.sizes.length ((graph.factors.map (·.scope))[·]?) earlier =
+      some shape) :
     shape.Describes graph evidence (step.value graph evidence tables ·) := by
   cases step <;> simp only [Step.shape, List.getElem?_map, Option.map_map, Option.map_eq_some_iff,
     Option.bind_eq_some_iff, Option.ite_none_right_eq_some, Option.some.injEq] at made

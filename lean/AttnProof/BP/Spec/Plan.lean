@@ -78,10 +78,11 @@ def Step.shape (variables : Nat) (scopes : Nat → Option (List Nat))
         a.summed ||| b.summed⟩
     else none
   | .sumOut a v => (earlier a).bind fun a =>
-    if a.scope.testBit v then some { a with scope := a.scope ^^^ 2 ^ v, summed := a.summed ||| 2 ^ v }
+    if a.scope.testBit v then
+      some { a with scope := a.scope ^^^ 2 ^ v, summed := a.summed ||| 2 ^ v }
     else none
 
-/-- Extend `done` by the result of `rule` on each step in turn. The rule sees the earlier results. -/
+/-- Extend `done` by the result of `rule` on each step in turn. It sees the earlier results. -/
 def replay {T : Type} (rule : (Nat → Option T) → Step → Option T) (done : List T) :
     List Step → Option (List T)
   | [] => some done
