@@ -1,4 +1,6 @@
 import AttnProofBridge.Kinds.Posterior
+import AttnProofBridge.Kinds.Ratios
+import AttnProofBridge.Kinds.SigmoidTrace
 import AttnProofBridge.Kinds.Weights
 import AttnProofBridge.Read.Parse
 
@@ -14,6 +16,8 @@ open Read
 
 def kinds : List Kind := [
   Kinds.posterior,
+  Kinds.ratios,
+  Kinds.sigmoidTrace,
   Kinds.weights]
 
 inductive Verdict | accepted | refused | malformed

@@ -1,0 +1,35 @@
+import AttnProofBridge.Explain.SigmoidTrace
+import AttnProofBridge.Kind
+import AttnProofBridge.Read.SigmoidTrace
+
+/-! # The kind `attnproof.bp.sigmoid-trace` -/
+namespace AttnProof.Kinds
+open Source
+
+private def layerSource {d : Nat} (traced : Check.TracedLayer d) : Source String := do
+  let head (head : Check.HeadWeights) : Source String :=
+    return s!"⟨{← rows head.query}, {← rows head.key}, {← rows head.value}, {← rows head.output}⟩"
+  let ⟨w₀, w₁, bias⟩ := traced.update
+  return s!"⟨{traced.keyWidth}, ({← head traced.heads.1}, {← head traced.heads.2}), \
+    {rational traced.sharpness}, ⟨{rational w₀}, {rational w₁}, {rational bias}⟩, {traced.belief}, \
+    {traced.scratch}, ({← rows traced.graph.1}, {← rows traced.graph.2})⟩"
+
+private def traceSource (trace : Check.SigmoidTrace) : Source String := do
+  let layers ← list s!"Check.TracedLayer {trace.width}" (← trace.layers.mapM layerSource)
+  let streams ← list "Check.Rows" (← trace.streams.mapM rows)
+  define "claim" "Check.SigmoidTrace"
+    s!"⟨{rational trace.tolerance}, {trace.tokens}, {trace.width}, {layers}, {streams}⟩"
+
+def sigmoidTrace : Kind where
+  format := "attnproof.bp.sigmoid-trace"
+  version := 1
+  soundness := ``Check.SigmoidTrace.check_sound
+  module := `AttnProofBridge.Check.SigmoidTrace
+  read root := (Read.sigmoidTrace root).map fun trace =>
+    { objection := none
+      check _ := trace.check
+      summary _ := Explain.sigmoidTraceSummary trace
+      fault _ := Explain.sigmoidTraceFault trace
+      source _ := traceSource trace }
+
+end AttnProof.Kinds
