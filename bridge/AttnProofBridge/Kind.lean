@@ -14,6 +14,8 @@ structure Certificate where
   fault : Unit → Option String
   /-- Defines `claim`, and returns the arguments of `soundness` that come before the check. -/
   source : Unit → Source String
+  /-- Why the kernel cannot be asked to check this certificate, if it cannot. -/
+  beyondKernel : Option String := none
 
 structure Kind where
   format : String

@@ -9,7 +9,8 @@ import AttnProofBridge.Read.Parse
 
 `check FILE` prints a verdict as one line of JSON, and exits with 0 (accepted), 1 (refused) or
 2 (malformed). `kernel FILE` prints a Lean file that proves the certificate if it is right. A file
-that is malformed, or that meets an objection, gets the same verdict from both commands.
+that is malformed, or that meets an objection, gets the same verdict from both commands. If a
+certificate is too large for the kernel, `kernel` says so on standard error and exits with 3.
 -/
 namespace AttnProof.Command
 open Read
@@ -68,6 +69,9 @@ def check (kind : Kind) (certificate : Certificate) : IO UInt32 :=
   else report .refused kind ((certificate.fault ()).getD "the proved checker returned false")
 
 def kernel (kind : Kind) (certificate : Certificate) : IO UInt32 := do
+  if let some reason := certificate.beyondKernel then
+    IO.eprintln s!"no kernel proof: {reason}; `check` has no such limit"
+    return 3
   IO.print (Source.file kind.module kind.soundness (certificate.source ()))
   return 0
 

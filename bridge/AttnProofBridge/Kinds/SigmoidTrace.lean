@@ -20,6 +20,12 @@ private def traceSource (trace : Check.SigmoidTrace) : Source String := do
   define "claim" "Check.SigmoidTrace"
     s!"⟨{rational trace.tolerance}, {trace.tokens}, {trace.width}, {layers}, {streams}⟩"
 
+/-- The kernel needs about 20 MB and half a second for each edge weight. -/
+private def tooManyEdges (trace : Check.SigmoidTrace) : Option String :=
+  let (edges, limit) := (2 * trace.layers.length * trace.tokens ^ 2, 200)
+  if edges ≤ limit then none
+  else s!"this trace has {edges} edge weights, and the kernel is given at most {limit}"
+
 def sigmoidTrace : Kind where
   format := "attnproof.bp.sigmoid-trace"
   version := 1
@@ -30,6 +36,7 @@ def sigmoidTrace : Kind where
       check _ := trace.check
       summary _ := Explain.sigmoidTraceSummary trace
       fault _ := Explain.sigmoidTraceFault trace
-      source _ := traceSource trace }
+      source _ := traceSource trace
+      beyondKernel := tooManyEdges trace }
 
 end AttnProof.Kinds
