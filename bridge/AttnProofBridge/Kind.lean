@@ -16,6 +16,8 @@ structure Certificate where
   source : Unit → Source String
   /-- Why the kernel cannot be asked to check this certificate, if it cannot. -/
   beyondKernel : Option String := none
+  /-- The same, for a kind whose `kernel` answers with the verdict "malformed". -/
+  compiledOnly : Option String := none
 
 structure Kind where
   format : String

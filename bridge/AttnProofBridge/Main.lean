@@ -1,6 +1,8 @@
+import AttnProofBridge.Kinds.Model
 import AttnProofBridge.Kinds.Posterior
 import AttnProofBridge.Kinds.Ratios
 import AttnProofBridge.Kinds.SigmoidTrace
+import AttnProofBridge.Kinds.Trace
 import AttnProofBridge.Kinds.Weights
 import AttnProofBridge.Read.Parse
 
@@ -16,9 +18,11 @@ namespace AttnProof.Command
 open Read
 
 def kinds : List Kind := [
+  Kinds.model,
   Kinds.posterior,
   Kinds.ratios,
   Kinds.sigmoidTrace,
+  Kinds.trace,
   Kinds.weights]
 
 inductive Verdict | accepted | refused | malformed
@@ -69,6 +73,7 @@ def check (kind : Kind) (certificate : Certificate) : IO UInt32 :=
   else report .refused kind ((certificate.fault ()).getD "the proved checker returned false")
 
 def kernel (kind : Kind) (certificate : Certificate) : IO UInt32 := do
+  if let some reason := certificate.compiledOnly then return ← report .malformed kind reason
   if let some reason := certificate.beyondKernel then
     IO.eprintln s!"no kernel proof: {reason}; `check` has no such limit"
     return 3
