@@ -8,7 +8,7 @@ package attnproof where
 @[default_target]
 lean_lib AttnProof where
   srcDir := "lean"
-  globs := #[.submodules `AttnProof]
+  globs := #[.andSubmodules `AttnProof]
 
 @[default_target]
 lean_lib AttnProofBridge where
