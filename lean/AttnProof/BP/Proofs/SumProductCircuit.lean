@@ -10,7 +10,7 @@ theorem le_two_pow_balancedDepth {counts : List Nat} {count : Nat} (mem : count 
     count ≤ 2 ^ balancedDepth counts := by
   have := List.le_max?_getD_of_mem (k := 0) mem
   have := Nat.lt_log2_self (n := counts.max?.getD 0 - 1)
-  simp only [balancedDepth]
+  simp only [balancedDepth, ceilLog2]
   split <;> omega
 
 theorem length_jointStates (sizes scope : List Nat) :

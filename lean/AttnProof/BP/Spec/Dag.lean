@@ -1,10 +1,8 @@
+import AttnProof.BP.Spec.CeilLog
 import AttnProof.BP.Spec.Token
 
 /-! # Circuits whose gates have any number of inputs -/
 namespace AttnProof.BP
-
-/-- ⌈log₂ k⌉. `ceil_log_is_least` says that it is the least `e` with `k ≤ 2 ^ e`. -/
-def ceilLog2 (k : Nat) : Nat := if k ≤ 1 then 0 else (k - 1).log2 + 1
 
 /-- A gate lists at least one node. `Op` is the type of the names of operations. -/
 structure Dag.Gate (Op : Type) where

@@ -1,3 +1,4 @@
+import AttnProof.BP.Spec.CeilLog
 import AttnProof.BP.Spec.Tree
 
 /-!
@@ -57,9 +58,7 @@ def belief (rounds v state : Nat) : R :=
 end FactorGraph
 
 /-- ⌈log₂⌉ of the largest of the counts: the depth of a binary tree with that many leaves. -/
-def balancedDepth (counts : List Nat) : Nat :=
-  let largest := counts.max?.getD 0
-  if largest ≤ 1 then 0 else (largest - 1).log2 + 1
+def balancedDepth (counts : List Nat) : Nat := ceilLog2 (counts.max?.getD 0)
 
 /-- The layers to multiply a variable's evidence and messages, to multiply across a scope, and to
 sum over a table. -/
