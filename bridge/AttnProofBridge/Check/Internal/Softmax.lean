@@ -22,7 +22,7 @@ private theorem le_foldl_max {qs : List Rat} {q start : Rat} (among : q ∈ qs �
   | nil => simpa using among
   | cons _ _ ih => exact ih (by grind)
 
-private theorem softmax_eq_shifted (scores : Fin n → R) (shift : R) (j : Fin n) :
+theorem softmax_eq_shifted (scores : Fin n → R) (shift : R) (j : Fin n) :
     softmax scores j = exp (scores j - shift) / (∑ l < n, exp (scores l - shift)) := by
   have := exp_ne_zero shift
   have := Std.ne_of_lt (sum_exp_pos scores j)

@@ -1,6 +1,6 @@
 import AttnProof.Attention.Proofs.Rules
 import AttnProof.BP.Spec.Weights
-import AttnProof.Foundation.Enclosure
+import AttnProofBridge.Check.Internal.Softmax
 
 /-!
 # Enclosing a softmax average of rational numbers
@@ -102,15 +102,9 @@ theorem softAttention_eq_ratio (best j : Fin n) :
     rw [← show ∑ k < n, (if k = best then 1 else 0) = (1 : R) from
       (sum_fin_eq_single best fun _ other => if_neg other).trans (if_pos rfl), ← sum_add]
     exact sum_congr fun k _ => by grind
-  have cancels {a b c : R} (nonzero : c ≠ 0) : a / b = a / c / (b / c) := by
-    simp only [Field.div_eq_mul_inv, Field.inv_mul, Field.inv_inv]
-    have := Field.mul_inv_cancel nonzero
-    generalize b⁻¹ = b', c⁻¹ = c' at *
-    clear total
-    grind
   simp only [total]
-  simp only [ratio_eq, exp_sub, ← sum_div]
-  exact cancels (exp_ne_zero _)
+  simp only [ratio_eq]
+  exact softmax_eq_shifted (fun k => (modelSharpness : R) * ofRat (scores k)) _ j
 
 theorem ratio_le_negligible {best j : Fin n} (other : j ≠ best)
     (far : decide (j ≠ best ∧ scores best - 1 / 2 < scores j) = false) :

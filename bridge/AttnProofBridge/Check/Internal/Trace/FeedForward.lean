@@ -1,5 +1,6 @@
 import AttnProof.BP.Proofs.GateFeedForward
 import AttnProof.Foundation.Enclosure
+import AttnProof.Foundation.Softplus
 
 /-! # Enclosing the feed-forward, from its closed form -/
 namespace AttnProof.Check.Internal.Pass
@@ -51,17 +52,6 @@ theorem gated_contains (gate : G.Contains g) (up : U.Contains u) :
     rw [show relu g = 0 by grind [relu], Semiring.zero_mul]
     exact Interval.contains_ofNat 0
   · exact gate.relu.mul up
-
-theorem softplus_between (u : R) : 0 ≤ softplus u ∧ softplus u ≤ relu u + 1 := by
-  constructor
-  · rw [← exp_le_exp, exp_zero, exp_softplus]
-    have := exp_pos u
-    grind
-  · have tangent := log_le_sub_one (one_add_exp_pos (-abs u))
-    have small : exp (-abs u) ≤ exp 0 := exp_le_exp.mpr (by have := abs_nonneg u; grind)
-    rw [exp_zero] at small
-    rw [Enclosure.softplus_eq_relu_add]
-    grind
 
 theorem softplusFor_contains (up : U.Contains u) : (softplusFor G U).Contains (softplus u) := by
   rw [softplusFor]
