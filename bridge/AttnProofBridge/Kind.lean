@@ -14,10 +14,15 @@ structure Certificate where
   fault : Unit → Option String
   /-- Defines `claim`, and returns the arguments of `soundness` that come before the check. -/
   source : Unit → Source String
-  /-- Why the kernel cannot be asked to check this certificate, if it cannot. -/
+  /-- Why the kernel cannot be asked to check this certificate, if it cannot. `kernel` then answers
+  with the verdict "malformed". The reason names the size, the limit and the compiled checker. -/
   beyondKernel : Option String := none
-  /-- The same, for a kind whose `kernel` answers with the verdict "malformed". -/
-  compiledOnly : Option String := none
+
+/-- A reason for `beyondKernel`, if `size` is over `limit`. -/
+def overLimit (subject : String) (size : Nat) (units : String) (limit : Nat) : Option String :=
+  if size ≤ limit then none else
+  s!"{subject} has {size} {units}, and beyond {limit} this kind is checked by the compiled \
+    checker only"
 
 structure Kind where
   format : String

@@ -12,7 +12,7 @@ import AttnProofBridge.Read.Parse
 `check FILE` prints a verdict as one line of JSON, and exits with 0 (accepted), 1 (refused) or
 2 (malformed). `kernel FILE` prints a Lean file that proves the certificate if it is right. A file
 that is malformed, or that meets an objection, gets the same verdict from both commands. If a
-certificate is too large for the kernel, `kernel` says so on standard error and exits with 3.
+certificate is too large for the kernel, `kernel` alone calls it malformed, and names the limit.
 -/
 namespace AttnProof.Command
 open Read
@@ -73,10 +73,7 @@ def check (kind : Kind) (certificate : Certificate) : IO UInt32 :=
   else report .refused kind ((certificate.fault ()).getD "the proved checker returned false")
 
 def kernel (kind : Kind) (certificate : Certificate) : IO UInt32 := do
-  if let some reason := certificate.compiledOnly then return ← report .malformed kind reason
-  if let some reason := certificate.beyondKernel then
-    IO.eprintln s!"no kernel proof: {reason}; `check` has no such limit"
-    return 3
+  if let some reason := certificate.beyondKernel then return ← report .malformed kind reason
   IO.print (Source.file kind.module kind.soundness (certificate.source ()))
   return 0
 

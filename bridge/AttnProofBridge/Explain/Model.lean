@@ -25,13 +25,11 @@ private def leafName : BP.Source → String
       s!"the indicator of {setting file.network.labels v state}"
     else s!"the indicator of variable {v}, state {state}, which the network lacks"
   | .entry f i =>
-    let labels := file.network.labels
     let factor := file.claim.graph.factors.getD f ⟨[], []⟩
     match factor.entries[i]? with
     | none => s!"entry {i} of factor {f}, which the network lacks"
     | some entry =>
-      let axes : Axes := factor.scope.reverse.map fun v => (v, labels.size v)
-      let row := ", ".intercalate (factor.scope.map fun v => setting labels v (axes.state i v))
+      let row := jointState file.network.labels factor.scope i
       s!"the entry {decimal entry} of {factorName file.network f}\
         {if row.isEmpty then "" else " for "}{row}"
 

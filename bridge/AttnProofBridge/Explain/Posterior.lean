@@ -1,4 +1,5 @@
 import AttnProofBridge.Explain.Plan
+import AttnProofBridge.Read.Posterior
 
 /-! # What to say of a posterior certificate -/
 namespace AttnProof.Explain
@@ -27,7 +28,7 @@ private def contradictedObservation : Option String :=
   file.claim.evidence.findSome? fun (v, state) =>
     let stated := (file.claim.marginals.getD v []).getD state 0
     if stated = 1 then none else
-    s!"the observation {setting file.labels v state} contradicts the marginals, \
+    s!"the observation {setting file.network.labels v state} contradicts the marginals, \
       which give it probability {versus stated "not" 1}"
 
 private def wrongMarginals (marginals : List (List Rat)) : Option String :=
@@ -35,7 +36,8 @@ private def wrongMarginals (marginals : List (List Rat)) : Option String :=
   if wrong.isEmpty then none else
   let variables := (file.claim.marginals.zip marginals).countP fun rows => rows.1 != rows.2
   let worst := (wrong.take 3).map fun place =>
-    s!"{setting file.labels place.v place.state} is stated {versus place.stated "true" place.right}"
+    s!"{setting file.network.labels place.v place.state} is stated \
+      {versus place.stated "true" place.right}"
   s!"the marginals differ for {variables} of {count marginals.length "variable"}: \
     {"; ".intercalate worst}"
 
@@ -46,21 +48,24 @@ private def wrongMass (mass : Rat) : Option String :=
 private def wrongFloats : Option String :=
   let wrong := beyond file.claim.tolerance file.claim.floats file.claim.marginals
   wrong.head?.map fun place =>
-    s!"the transformer gives {setting file.labels place.v place.state} as {decimal place.stated}, \
-      true {decimal place.right}: off by {decimal place.error 3}, beyond the tolerance \
-      {decimal file.claim.tolerance 3} ({count wrong.length "float"} out of tolerance)"
+    s!"the transformer gives {setting file.network.labels place.v place.state} as \
+      {decimal place.stated}, true {decimal place.right}: off by {decimal place.error 3}, \
+      beyond the tolerance {decimal file.claim.tolerance 3} \
+      ({count wrong.length "float"} out of tolerance)"
 
 private def wrongAnswer : Option String := do
-  let (mass, marginals) ← Check.Internal.infer file.claim.graph file.claim.evidence file.plan
+  let (mass, marginals) ←
+    Check.Internal.infer file.claim.graph file.claim.evidence file.network.plan
   if mass != 0 then
     contradictedObservation file <|>
       together [wrongMarginals file marginals, wrongMass file mass] <|> wrongFloats file
   else if file.claim.evidence.isEmpty then "the network gives every assignment probability zero"
   else
-    let seen := file.claim.evidence.map fun (v, state) => setting file.labels v state
+    let seen := file.claim.evidence.map fun (v, state) => setting file.network.labels v state
     s!"the evidence has probability zero: {listing seen}"
 
-def posteriorFault : Option String := negativeEntry file <|> planFault file <|> wrongAnswer file
+def posteriorFault : Option String :=
+  negativeEntry file.network <|> planFault file.network <|> wrongAnswer file
 
 def posteriorSummary : String :=
   let claim := file.claim

@@ -1,16 +1,15 @@
 import AttnProofBridge.Explain.SigmoidTrace
 import AttnProofBridge.Kind
 import AttnProofBridge.Read.SigmoidTrace
+import AttnProofBridge.Source.Terms
 
 /-! # The kind `attnproof.bp.sigmoid-trace` -/
 namespace AttnProof.Kinds
 open Source
 
 private def layerSource {d : Nat} (traced : Check.TracedLayer d) : Source String := do
-  let head (head : Check.HeadWeights) : Source String :=
-    return s!"⟨{← rows head.query}, {← rows head.key}, {← rows head.value}, {← rows head.output}⟩"
   let ⟨w₀, w₁, bias⟩ := traced.update
-  return s!"⟨{traced.keyWidth}, ({← head traced.heads.1}, {← head traced.heads.2}), \
+  return s!"⟨{traced.keyWidth}, ({← headTerm traced.heads.1}, {← headTerm traced.heads.2}), \
     {rational traced.sharpness}, ⟨{rational w₀}, {rational w₁}, {rational bias}⟩, {traced.belief}, \
     {traced.scratch}, ({← rows traced.graph.1}, {← rows traced.graph.2})⟩"
 
@@ -19,12 +18,6 @@ private def traceSource (trace : Check.SigmoidTrace) : Source String := do
   let streams ← list "Check.Rows" (← trace.streams.mapM rows)
   define "claim" "Check.SigmoidTrace"
     s!"⟨{rational trace.tolerance}, {trace.tokens}, {trace.width}, {layers}, {streams}⟩"
-
-/-- The kernel needs about 20 MB and half a second for each edge weight. -/
-private def tooManyEdges (trace : Check.SigmoidTrace) : Option String :=
-  let (edges, limit) := (2 * trace.layers.length * trace.tokens ^ 2, 200)
-  if edges ≤ limit then none
-  else s!"this trace has {edges} edge weights, and the kernel is given at most {limit}"
 
 def sigmoidTrace : Kind where
   format := "attnproof.bp.sigmoid-trace"
@@ -37,6 +30,8 @@ def sigmoidTrace : Kind where
       summary _ := Explain.sigmoidTraceSummary trace
       fault _ := Explain.sigmoidTraceFault trace
       source _ := traceSource trace
-      beyondKernel := tooManyEdges trace }
+      -- The kernel needs about 20 MB and half a second for each edge weight.
+      beyondKernel :=
+        overLimit "the trace" (2 * trace.layers.length * trace.tokens ^ 2) "edge weights" 200 }
 
 end AttnProof.Kinds

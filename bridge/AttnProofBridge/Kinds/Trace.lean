@@ -15,7 +15,8 @@ def trace : Kind where
       check _ := trace.check
       summary _ := Explain.traceSummary trace
       fault _ := Explain.traceFault trace
-      compiledOnly := "this kind is checked by the compiled checker only"
-      source _ := pure "" }
+      source _ := pure ""
+      beyondKernel := s!"the trace has {Explain.count trace.tokens "token"}, and the kernel's \
+        limit is 0: this kind is checked by the compiled checker only" }
 
 end AttnProof.Kinds

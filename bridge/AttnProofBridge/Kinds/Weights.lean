@@ -1,16 +1,10 @@
 import AttnProofBridge.Explain.Weights
 import AttnProofBridge.Kind
+import AttnProofBridge.Source.Terms
 
 /-! # The kind `attnproof.bp.weights` -/
 namespace AttnProof.Kinds
 open Source
-
-private def weightsSource (weights : Check.Weights) : Source String := do
-  let heads ← weights.heads.mapM fun head => do
-    return s!"⟨{← rows head.query}, {← rows head.key}, {← rows head.value}, {← rows head.output}⟩"
-  define "claim" "Check.Weights"
-    s!"⟨{rational weights.sharpness}, {← list "Check.HeadWeights" heads}, {← rows weights.gate}, \
-      {← rows weights.up}, {← rows weights.down}⟩"
 
 def weights : Kind where
   format := "attnproof.bp.weights"
@@ -22,6 +16,6 @@ def weights : Kind where
       check _ := file.weights.check
       summary _ := Explain.weightsSummary file.weights
       fault _ := Explain.weightsFault file.weights
-      source _ := weightsSource file.weights }
+      source _ := do define "claim" "Check.Weights" (← weightsTerm file.weights) }
 
 end AttnProof.Kinds

@@ -1,5 +1,5 @@
 import AttnProofBridge.Check.Model
-import AttnProofBridge.Read.Posterior
+import AttnProofBridge.Read.Network
 import AttnProofBridge.Read.Shaped
 import AttnProofBridge.Read.Weights
 
@@ -8,23 +8,9 @@ namespace AttnProof.Read
 open BP Check
 
 structure ModelFile where
-  /-- The network, its names and the plan. The answers in it mean nothing. -/
-  network : PosteriorFile
+  network : Network
   weights : WeightsFile
   claim : Model
-
-/-- The fields `network` and `plan`, read as a posterior certificate whose answers are all zero. -/
-private def networkAndPlan (root : Node) : Except String PosteriorFile := do
-  let network ← root.field "network"
-  let zero := Json.string "0"
-  let rows ← (← network.field "variables").list fun declaration => do
-    let name ← (← declaration.field "name").string
-    let states ← (← declaration.field "states").list Node.string
-    return (name, Json.object (states.toArray.map (·, zero)))
-  let marginals := ("marginals", Json.object rows.toArray)
-  posterior ⟨root.path, .object #[("network", network.json), ("plan", (← root.field "plan").json),
-    ("evidence", .object #[]), ("evidence_mass", zero), ("tolerance", zero), marginals,
-    ("transformer", .object #[marginals])]⟩
 
 private def innerWeights (node : Node) : Except String WeightsFile := do
   let format ← node.field "format"
@@ -53,7 +39,7 @@ private def gate (node : Node) : Except String (Operation × Nat × Nat) := do
   return (operation, ← left.natural, ← right.natural)
 
 def model (root : Node) : Except String ModelFile := do
-  let network ← networkAndPlan root
+  let network ← (← tables root).withPlan root
   let weights ← innerWeights (← root.field "weights")
   let prompt ← root.field "prompt"
   let leaves ← (← prompt.field "leaves").list leaf
@@ -64,7 +50,7 @@ def model (root : Node) : Except String ModelFile := do
       outputs := ← (← prompt.field "outputs").list (·.list Node.natural)
       depth := ← (← prompt.field "depth").natural }
   let claim : Model :=
-    { graph := network.claim.graph, weights := weights.weights, circuit, logs
+    { graph := network.graph, weights := weights.weights, circuit, logs
       total := ← (← prompt.field "total").natural
       tolerance := ← (← root.field "tolerance").fraction }
   return { network, weights, claim }
