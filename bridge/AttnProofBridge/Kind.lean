@@ -15,7 +15,7 @@ structure Certificate where
   /-- Defines `claim`, and returns the arguments of `soundness` that come before the check. -/
   source : Unit → Source String
   /-- Why the kernel cannot be asked to check this certificate, if it cannot. `kernel` then answers
-  with the verdict "malformed". The reason names the size, the limit and the compiled checker. -/
+  with the verdict "malformed". -/
   beyondKernel : Option String := none
 
 /-- A reason for `beyondKernel`, if `size` is over `limit`. -/

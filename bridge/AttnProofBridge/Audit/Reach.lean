@@ -41,6 +41,7 @@ def explore (roots : Array Name) (neighbours : Name → Array Name) :
 /-- For each constant, those that mention it. -/
 def reversed (graph : Std.HashMap Name (Array Name)) : Std.HashMap Name (Array Name) :=
   graph.fold (init := {}) fun users user used =>
-    used.foldl (init := users) fun users name => users.alter name fun old => (old.getD #[]).push user
+    used.foldl (init := users) fun users name =>
+      users.alter name fun old => (old.getD #[]).push user
 
 end AttnProof.Audit

@@ -16,7 +16,6 @@ def trace : Kind where
       summary _ := Explain.traceSummary trace
       fault _ := Explain.traceFault trace
       source _ := pure ""
-      beyondKernel := s!"the trace has {Explain.count trace.tokens "token"}, and the kernel's \
-        limit is 0: this kind is checked by the compiled checker only" }
+      beyondKernel := "a trace is checked by the compiled checker only" }
 
 end AttnProof.Kinds

@@ -1,0 +1,6 @@
+"""Transformer parts that several papers share, with every activation named."""
+
+from attnproof.nn.encoder import EncoderLayer, SelfAttention
+from attnproof.nn.tap import Tap
+
+__all__ = ["EncoderLayer", "SelfAttention", "Tap"]

@@ -1,0 +1,93 @@
+"""An encoder layer that computes what `torch.nn.TransformerEncoderLayer` does, without dropout."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from attnproof.nn.tap import Tap
+
+ALL = slice(None)
+
+
+class SelfAttention(nn.Module):
+    """Multi-head self-attention with no mask, initialised as PyTorch's is.
+
+    Taps: `pattern` (batch, heads, queries, keys) and `mixed` (batch, heads, queries, head width).
+    """
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        if width % heads:
+            raise ValueError(f"a width of {width} cannot be split among {heads} heads")
+        self.heads = heads
+        self.query, self.key, self.value, self.output = (nn.Linear(width, width) for _ in range(4))
+        self.pattern, self.mixed = Tap(), Tap()
+        # Xavier's bound for the three projections taken as one matrix.
+        bound = math.sqrt(6 / (4 * width))
+        for projection in (self.query, self.key, self.value):
+            nn.init.uniform_(projection.weight, -bound, bound)
+        for projection in (self.query, self.key, self.value, self.output):
+            nn.init.zeros_(projection.bias)
+
+    def forward(self, x: Tensor, keep: slice = ALL) -> Tensor:
+        queries = self._split(self.query(x[:, keep])) / math.sqrt(x.shape[-1] // self.heads)
+        if queries.shape[2] == 1:
+            mixed = self._attend_from_one(queries[:, :, 0], x)
+        else:
+            keys, values = self._split(self.key(x)), self._split(self.value(x))
+            mixed = self.pattern((queries @ keys.mT).softmax(-1)) @ values
+        result: Tensor = self.output(self.mixed(mixed).transpose(1, 2).flatten(2))
+        return result
+
+    def _split(self, x: Tensor) -> Tensor:
+        return x.reshape(*x.shape[:2], self.heads, x.shape[-1] // self.heads).transpose(1, 2)
+
+    def _attend_from_one(self, query: Tensor, x: Tensor) -> Tensor:
+        """Project the one query instead of every key and value. Softmax cancels the key bias."""
+        shape = (self.heads, -1, x.shape[-1])
+        probe = torch.einsum("bhc,hcd->bhd", query, self.key.weight.view(shape))
+        pattern = self.pattern((probe @ x.mT).softmax(-1).unsqueeze(2))[:, :, 0]
+        mixed = torch.einsum("bhd,hcd->bhc", pattern @ x, self.value.weight.view(shape))
+        bias = pattern.sum(-1, keepdim=True) * self.value.bias.view(self.heads, -1)
+        return torch.unsqueeze(mixed + bias, 2)
+
+
+class EncoderLayer(nn.Module):
+    """Attention, then a feed-forward, each with a residual connection and a layer norm.
+
+    Taps, each (batch, positions, width): `attended` and `fed` are what the two blocks add,
+    `neurons` is the feed-forward's hidden layer and `out` is the residual stream afterwards.
+    """
+
+    def __init__(
+        self,
+        width: int,
+        heads: int,
+        hidden: int,
+        activation: Callable[[Tensor], Tensor] = functional.gelu,
+        norm_first: bool = False,
+    ) -> None:
+        super().__init__()
+        self.activation, self.norm_first = activation, norm_first
+        self.attention = SelfAttention(width, heads)
+        self.up, self.down = nn.Linear(width, hidden), nn.Linear(hidden, width)
+        self.attention_norm, self.feed_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.attended, self.neurons, self.fed, self.out = Tap(), Tap(), Tap(), Tap()
+
+    def forward(self, x: Tensor, keep: slice = ALL) -> Tensor:
+        """The output at the positions `keep`. A last layer needs only the one that is read out."""
+        if self.norm_first:
+            x = x[:, keep] + self.attended(self.attention(self.attention_norm(x), keep))
+            x = x + self._feed_forward(self.feed_norm(x))
+        else:
+            x = self.attention_norm(x[:, keep] + self.attended(self.attention(x, keep)))
+            x = self.feed_norm(x + self._feed_forward(x))
+        result: Tensor = self.out(x)
+        return result
+
+    def _feed_forward(self, x: Tensor) -> Tensor:
+        result: Tensor = self.fed(self.down(self.neurons(self.activation(self.up(x)))))
+        return result

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from attnproof import bp
+from attnproof.bridge.checker import Checker
+from attnproof.bridge.workspace import open_workspace
+from attnproof.project import find_project
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def workspace():
+    """Without Lean this raises, so the tests that need it fail instead of skipping."""
+    return open_workspace(find_project())
+
+
+@pytest.fixture(scope="session")
+def checker(workspace):
+    return Checker(workspace)
+
+
+@pytest.fixture(scope="session")
+def asia():
+    return bp.compile(bp.read("asia"))
