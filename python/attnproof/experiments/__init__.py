@@ -1,0 +1,1 @@
+"""One runner for every paper's experiments: jobs, checkpoints, records and plots."""

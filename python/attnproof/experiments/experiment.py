@@ -1,0 +1,82 @@
+"""How a paper describes an experiment to the runner."""
+
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from attnproof.errors import InputError
+from attnproof.experiments.job import Settings
+from attnproof.ledger.entries import Claim
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Plot
+
+    from attnproof.experiments.record import Record
+
+PRESETS = ("quick", "cpu", "paper")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a measuring function is handed: one variant at one seed."""
+
+    variant: str
+    seed: int
+    settings: Settings
+    #: The trained model, unless the variant trains none.
+    checkpoint: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number to report: one metric of one variant, over the seeds."""
+
+    label: str
+    variant: str
+    metric: str
+    paper: float | None = None
+    #: How far from the paper's figure ours may lie and still agree.
+    tolerance: float = 0.0
+    #: The side, if any, on which any distance agrees.
+    better: Literal["lower", "higher", None] = None
+    control: bool = False
+
+    def agrees(self, value: float) -> bool | None:
+        if self.paper is None:
+            return None
+        beats = value < self.paper if self.better == "lower" else value > self.paper
+        return abs(value - self.paper) <= self.tolerance or (self.better is not None and beats)
+
+
+@dataclass(frozen=True)
+class Preset:
+    seeds: int
+    #: The training settings of each variant, or None if it trains nothing.
+    variants: Mapping[str, Settings | None]
+    evaluation: Settings
+    #: Roughly what all variants cost for one seed.
+    core_minutes: float
+
+
+@dataclass(frozen=True)
+class Experiment:
+    #: `module:function`, from a `Subject` to a dictionary of floats.
+    measure: str
+    presets: Mapping[str, Preset]
+    figures: tuple[Figure, ...]
+    plot: Callable[["Record"], "Plot"]
+    #: `module:function`, from a `Workspace` to a `Result` with a checkpoint and a `history`.
+    train: str = ""
+    #: The variants whose checkpoint ships with the package, each with the seed that does.
+    ships: Mapping[str, int] = field(default_factory=dict)
+    #: Evaluation settings small enough for `verify` to rerun.
+    sample: Settings = field(default_factory=dict)
+
+
+def experiment_of(claim: Claim) -> Experiment:
+    if not claim.experiment:
+        how = "`attnproof verify` checks its theorems" if claim.theorems else claim.missing
+        raise InputError(f"{claim.id} has no experiment to reproduce: {how}")
+    experiment: Experiment = pkgutil.resolve_name(claim.experiment)
+    return experiment

@@ -1,0 +1,67 @@
+"""Checking a committed record against the checkpoints that ship."""
+
+import hashlib
+import math
+import pkgutil
+import statistics
+from dataclasses import dataclass
+from pathlib import Path
+
+from attnproof import assets
+from attnproof.experiments.experiment import Experiment, Subject, experiment_of
+from attnproof.experiments.record import Record, ShippedCheckpoint, find_record
+from attnproof.ledger.entries import Claim
+
+# Float32 sums differ a little from one processor to another.
+SAMPLE_TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Outcome:
+    subject: str
+    ok: bool
+    message: str
+
+
+def recheck(claim: Claim, folder: Path = assets.FOLDER) -> list[Outcome]:
+    """Each shipped checkpoint by hash and on the stored sample, and any flaw of the record."""
+    record, experiment = find_record(claim.id, folder), experiment_of(claim)
+    if record is None:
+        return [Outcome("record", False, "there is none")]
+    flaws = [Outcome("record", False, flaw) for flaw in _flaws(record, experiment)]
+    return flaws + [
+        _rerun(
+            assets.checkpoint_path(claim.paper, entry.variant, folder), entry, record, experiment
+        )
+        for entry in record.checkpoints
+    ]
+
+
+def _flaws(record: Record, experiment: Experiment) -> list[str]:
+    flaws = []
+    if {entry.variant: entry.seed for entry in record.checkpoints} != dict(experiment.ships):
+        flaws.append("it does not list the checkpoints that the experiment ships")
+    if not any(figure.control for figure in record.figures):
+        flaws.append("it has no control")
+    for figure in record.figures:
+        values = record.measurements.get(figure.variant, {}).get(figure.metric, [])
+        if len(values) != len(record.seeds) or not math.isclose(
+            statistics.fmean(values), figure.mean, abs_tol=1e-12
+        ):
+            flaws.append(f"{figure.label!r} is not the mean of its measurements")
+    return flaws
+
+
+def _rerun(path: Path, entry: ShippedCheckpoint, record: Record, experiment: Experiment) -> Outcome:
+    if not path.exists():
+        return Outcome(path.name, False, "the checkpoint is missing")
+    data = path.read_bytes()
+    if hashlib.sha256(data).hexdigest() != entry.sha256:
+        return Outcome(path.name, False, "its SHA-256 is not the one in the record")
+    subject = Subject(entry.variant, entry.seed, record.settings["sample"], data)
+    found = pkgutil.resolve_name(experiment.measure)(subject)
+    for metric in sorted(entry.sample.keys() | found.keys()):
+        then, now = entry.sample.get(metric, math.nan), found.get(metric, math.nan)
+        if not math.isclose(then, now, rel_tol=SAMPLE_TOLERANCE, abs_tol=SAMPLE_TOLERANCE):
+            return Outcome(path.name, False, f"{metric} is {now:.6g}; the record has {then:.6g}")
+    return Outcome(path.name, True, f"the hash and {len(found)} sampled figures match the record")

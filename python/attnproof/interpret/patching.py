@@ -1,0 +1,46 @@
+"""Activation patching."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from attnproof.errors import InputError
+from attnproof.interpret.activations import Inputs, capture, patched
+
+
+@torch.no_grad()
+def activation_patching(
+    model: nn.Module,
+    clean: Inputs,
+    corrupted: Inputs,
+    tap: str,
+    axis: int = 1,
+    indices: Sequence[int] | None = None,
+    metric: Callable[[Tensor], Tensor] = lambda output: output,
+) -> Tensor:
+    """For each index along `axis`, the share of the clean output that returns when that slice of
+    the activation is copied from the clean run into the corrupted one.
+
+    The share is a least-squares slope over the batch, so pairs whose outputs hardly differ count
+    little and differences of opposite sign do not cancel.
+    """
+    clean_output, activations = capture(model, clean, [tap])
+    baseline = metric(model(*corrupted))
+    gap = metric(clean_output) - baseline
+    if not gap.any():
+        raise InputError("the clean and corrupted inputs give the same output: nothing to restore")
+    donor = activations[tap]
+
+    def restore(index: int, activation: Tensor) -> Tensor:
+        edited = activation.clone()
+        edited.select(axis, index).copy_(donor.select(axis, index))
+        return edited
+
+    shares = []
+    for index in range(donor.shape[axis]) if indices is None else indices:
+        with patched(model, {tap: partial(restore, index)}):
+            change = metric(model(*corrupted)) - baseline
+        shares.append((change * gap).sum() / gap.square().sum())
+    return torch.stack(shares)

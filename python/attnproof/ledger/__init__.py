@@ -1,0 +1,1 @@
+"""The claims and their lock. Reading them needs neither Lean nor torch."""
