@@ -1,0 +1,1 @@
+"""The paper's four experiments, one to a module."""

@@ -1,0 +1,90 @@
+"""A tokenizer for brace-and-semicolon formats that knows the line of every token."""
+
+import re
+from typing import NamedTuple
+
+from attnproof.errors import InputError
+
+_BLANK = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
+_TOKEN = re.compile(
+    r"""(?P<mark>[{}(),;|])
+      | "(?P<quoted>(?:[^"\\\n]|\\.)*)"
+      | [“”](?P<curly>[^“”\n]*)[“”]
+      | (?P<word>(?:[^\s{}(),;|"/]|/(?![/*]))+)""",
+    re.VERBOSE,
+)
+_FREE_TEXT = re.compile(r'(?:[^;"]|"[^"\n]*"|")*+;')
+
+
+class Token(NamedTuple):
+    #: `mark`, `word`, `quoted` or `end`.
+    kind: str
+    text: str
+    offset: int
+
+    def is_mark(self, mark: str) -> bool:
+        return self.kind == "mark" and self.text == mark
+
+    @property
+    def keyword(self) -> str:
+        return self.text.lower() if self.kind == "word" else ""
+
+
+class Scanner:
+    def __init__(self, text: str, source: str) -> None:
+        self.text, self.source, self.offset = text, source, 0
+
+    def error(self, token: Token, message: str) -> InputError:
+        line = self.text.count("\n", 0, token.offset) + 1
+        return InputError(f"{self.source}:{line}: {message}")
+
+    def unexpected(self, token: Token, wanted: str) -> InputError:
+        if token.kind == "end":
+            return self.error(token, f"the file ends where {wanted} should follow. Is it cut off?")
+        if self.offset >= len(self.text.rstrip()):
+            return self.error(
+                token, f"expected {wanted}, found {token.text[:40]!r}. Is it cut off?"
+            )
+        return self.error(token, f"expected {wanted}, found {token.text[:40]!r}")
+
+    def _skip_blank(self) -> int:
+        blank = _BLANK.match(self.text, self.offset)
+        return blank.end() if blank else self.offset
+
+    def next(self) -> Token:
+        start = self._skip_blank()
+        if start == len(self.text):
+            return Token("end", "", len(self.text.rstrip()))
+        match = _TOKEN.match(self.text, start)
+        if match is None or match.lastgroup is None:
+            raise self.error(Token("end", "", start), "this quotation or comment is never closed")
+        self.offset = match.end()
+        if match.lastgroup in ("quoted", "curly"):
+            return Token("quoted", re.sub(r'\\(["\\])', r"\1", match[match.lastgroup]), start)
+        return Token(match.lastgroup, match[0], start)
+
+    def peek(self) -> Token:
+        offset = self.offset
+        token = self.next()
+        self.offset = offset
+        return token
+
+    def expect(self, mark: str) -> None:
+        if not (token := self.next()).is_mark(mark):
+            raise self.unexpected(token, repr(mark))
+
+    def until(self, closing: str, allowed: str = ",") -> list[Token]:
+        """The tokens before the mark `closing`. Of other marks, only `allowed` may occur."""
+        tokens = []
+        while not (token := self.next()).is_mark(closing):
+            if token.kind == "end" or (token.kind == "mark" and token.text not in allowed):
+                raise self.unexpected(token, repr(closing))
+            tokens.append(token)
+        return tokens
+
+    def skip_free_text(self) -> None:
+        """Skip to the next semicolon outside quotes."""
+        match = _FREE_TEXT.match(self.text, self.offset)
+        if match is None:
+            raise self.unexpected(Token("end", "", len(self.text.rstrip())), "';'")
+        self.offset = match.end()

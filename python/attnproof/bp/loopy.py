@@ -1,0 +1,60 @@
+"""Loopy belief propagation on the same weights. It is approximate, and may not converge."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from attnproof.bp.loopy_circuit import build_loopy_circuit
+from attnproof.bp.model import DEFAULT_ENGINE, by_name, check_engine
+from attnproof.bp.network import ImpossibleEvidence, Network
+from attnproof.bp.prompt import allowed_states, build_prompt, read_logs, softmax_by_variable
+from attnproof.bp.transformer import GateTransformer
+from attnproof.bp.weights import Slot
+from attnproof.errors import InputError
+
+
+@dataclass(frozen=True)
+class LoopyAnswer:
+    engine: str
+    marginals: dict[str, dict[str, float]]
+    converged: bool
+    rounds: int
+
+
+class LoopyModel:
+    """Synchronous sum-product from uniform messages. `damping` is the old message's share."""
+
+    def __init__(self, network: Network, damping: float = 0.0) -> None:
+        if not 0 <= damping < 1:
+            raise InputError(f"the damping must be at least 0 and below 1, not {damping}")
+        self.network, self.transformer = network, GateTransformer()
+        self.circuit, self._messages = build_loopy_circuit(network, damping)
+
+    @torch.no_grad()
+    def infer(
+        self,
+        evidence: Mapping[str, object] | None = None,
+        engine: str = DEFAULT_ENGINE,
+        max_rounds: int = 200,
+        tolerance: float = 1e-6,
+    ) -> LoopyAnswer:
+        """The beliefs once no message moves by more than `tolerance`, or after `max_rounds`."""
+        check_engine(engine, self.circuit)
+        allowed = allowed_states(self.network, np.array([self.network.encode(evidence or {})]))
+        start = build_prompt(self.circuit, allowed)
+        start[:, self._messages, Slot.FLAG] = 1
+        tokens = self.transformer.run(torch.from_numpy(start), self.circuit, engine)
+        rounds, converged = 0, False
+        # The outputs hold the beliefs of the round before, so the loop runs one round ahead.
+        while rounds < max_rounds and not converged:
+            before, tokens = tokens, self.transformer.run(tokens, self.circuit, engine)
+            old, new = (np.exp(read_logs(t[0, self._messages].numpy())) for t in (before, tokens))
+            rounds, converged = rounds + 1, bool(np.abs(new - old).max(initial=0) <= tolerance)
+        logs = read_logs(tokens.numpy()[:, self.circuit.outputs])
+        marginals = by_name(self.network, softmax_by_variable(self.network, logs)[0].tolist())
+        for name, states in marginals.items():
+            if not any(states.values()):
+                raise ImpossibleEvidence(f"impossible evidence: it leaves {name} no state")
+        return LoopyAnswer(engine, marginals, converged, rounds)

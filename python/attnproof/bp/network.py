@@ -1,0 +1,83 @@
+"""Discrete networks with exact tables."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from attnproof.errors import InputError, unknown
+
+UNOBSERVED = -1
+
+
+class ImpossibleEvidence(InputError):
+    """The evidence has probability zero, so there is no posterior."""
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A table over variables, given by index. The last of them runs fastest through `entries`."""
+
+    scope: tuple[int, ...]
+    entries: tuple[Fraction, ...]
+    #: True if the table is the distribution of its last variable given the others.
+    conditional: bool = True
+
+
+@dataclass(frozen=True)
+class Network:
+    """A factor graph. A Bayesian network has one conditional factor for each variable."""
+
+    variables: dict[str, tuple[str, ...]]
+    factors: tuple[Factor, ...]
+
+    def __post_init__(self) -> None:
+        if not self.variables or not all(self.variables.values()):
+            raise InputError("a network needs at least one variable, each with at least one state")
+        for index, factor in enumerate(self.factors):
+            declared = {v for v in factor.scope if 0 <= v < len(self.sizes)}
+            if len(declared) != len(factor.scope):
+                raise InputError(f"factor {index} repeats a variable or names an undeclared one")
+            expected = math.prod(self.sizes[v] for v in factor.scope)
+            if len(factor.entries) != expected:
+                raise InputError(f"factor {index} has {len(factor.entries)} of {expected} entries")
+            if any(entry.numerator < 0 for entry in factor.entries):
+                raise InputError(f"factor {index} has a negative entry")
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.variables)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(len(states) for states in self.variables.values())
+
+    @cached_property
+    def offsets(self) -> tuple[int, ...]:
+        """Where each variable's states start in a row of all states, and the row's length."""
+        return tuple(itertools.accumulate(self.sizes, initial=0))
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.variables)}
+
+    def index(self, name: str) -> int:
+        if name not in self._indices:
+            raise InputError(unknown("variable", name, self.names))
+        return self._indices[name]
+
+    def encode(self, evidence: Mapping[str, object]) -> list[int]:
+        """The index of each variable's observed state, or `UNOBSERVED`."""
+        case = [UNOBSERVED] * len(self.sizes)
+        for name, state in evidence.items():
+            index, states = self.index(name), self.variables[name]
+            if str(state) not in states:
+                raise InputError(f"{name}: {unknown('state', str(state), states)}")
+            case[index] = states.index(str(state))
+        return case
+
+    def joint_states(self, scope: Sequence[int]) -> Iterator[tuple[str, ...]]:
+        """The states of these variables, in the order of a table's entries."""
+        return itertools.product(*(self.variables[self.names[v]] for v in scope))

@@ -1,0 +1,99 @@
+"""The search for an elimination order. Any order is correct; a good one keeps tables small."""
+
+import heapq
+import itertools
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+Neighbours = list[set[int]]
+Score = Callable[[int, Neighbours, Sequence[int]], float]
+
+# Scoring a variable with more neighbours would take quadratic time, and its table is hopeless.
+_CROWDED = 64
+
+
+@dataclass(frozen=True)
+class Order:
+    variables: tuple[int, ...]
+    #: The total size of the tables that eliminating the variables makes.
+    entries: int
+
+
+def _fill(v: int, neighbours: Neighbours, sizes: Sequence[int]) -> float:
+    return sum(len(neighbours[v] - neighbours[u]) - 1 for u in neighbours[v])
+
+
+def _weighted_fill(v: int, neighbours: Neighbours, sizes: Sequence[int]) -> float:
+    pairs = itertools.combinations(neighbours[v], 2)
+    return sum(sizes[a] * sizes[b] for a, b in pairs if b not in neighbours[a])
+
+
+def _table_size(v: int, neighbours: Neighbours, sizes: Sequence[int]) -> float:
+    return math.log2(sizes[v]) + sum(math.log2(sizes[u]) for u in neighbours[v])
+
+
+def greedy_orders(
+    sizes: Sequence[int], scopes: Sequence[Sequence[int]], limit: int
+) -> Iterator[Order | None]:
+    """Without end, orders from three heuristics with ties broken differently each time.
+
+    An attempt gives None as soon as it passes `limit` entries.
+    """
+    rng = random.Random(0)
+    for score in itertools.cycle((_weighted_fill, _fill, _table_size)):
+        yield _greedy(sizes, scopes, score, [rng.random() for _ in sizes], limit)
+
+
+def _greedy(
+    sizes: Sequence[int],
+    scopes: Sequence[Sequence[int]],
+    score: Score,
+    luck: Sequence[float],
+    limit: int,
+) -> Order | None:
+    neighbours: Neighbours = [set() for _ in sizes]
+    for scope in scopes:
+        for a, b in itertools.permutations((v for v in scope if sizes[v] > 1), 2):
+            neighbours[a].add(b)
+    # Among equals, the variable with the shortest chain of eliminations below it goes first,
+    # which keeps the circuit shallow.
+    height = [0] * len(sizes)
+
+    def key(v: int) -> tuple[float, int, float, int]:
+        crowded = len(neighbours[v]) > _CROWDED
+        return math.inf if crowded else score(v, neighbours, sizes), height[v], luck[v], v
+
+    current = {v: key(v) for v in range(len(sizes))}
+    heap = sorted(current.values())
+    order, entries = [], 0
+    while heap:
+        popped = heapq.heappop(heap)
+        v = popped[-1]
+        if current.get(v) != popped:
+            continue
+        del current[v]
+        order.append(v)
+        entries += sizes[v] * math.prod(sizes[u] for u in neighbours[v])
+        if entries > limit:
+            return None
+        for u in neighbours[v]:
+            height[u] = max(height[u], height[v] + 1)
+        for u in _eliminate(v, neighbours):
+            current[u] = key(u)
+            heapq.heappush(heap, current[u])
+    return Order(tuple(order), entries)
+
+
+def _eliminate(v: int, neighbours: Neighbours) -> set[int]:
+    """Join the neighbours of `v`, remove it, and return the variables whose score may change."""
+    touched = set(neighbours[v])
+    for u in neighbours[v]:
+        neighbours[u].discard(v)
+    for a, b in itertools.combinations(neighbours[v], 2):
+        if b not in neighbours[a]:
+            touched |= neighbours[a] & neighbours[b]
+            neighbours[a].add(b)
+            neighbours[b].add(a)
+    return touched

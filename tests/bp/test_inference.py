@@ -1,0 +1,159 @@
+import json
+import math
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+
+from attnproof import bp
+from attnproof.bp.exact import exact_posteriors
+from attnproof.bp.model import ENGINES
+from attnproof.errors import InputError
+from support import by_enumeration, largest_error, networks_with_evidence, shared
+
+SMALL = ["asia", "cancer", "earthquake", "survey", "sachs"]
+LARGE = ["hepar2", "win95pts", "insurance"]
+AWKWARD = sorted((Path(__file__).parent / "awkward").glob("*.bif"))
+OUR_WORDING = {
+    "the evidence has probability zero": "impossible evidence",
+    "the evidence names a state that the variable does not have": "unknown state",
+}
+
+
+def public(name):
+    cases = json.loads(shared(f"networks/{name}.answers.json").read_text())["cases"]
+    return bp.compile(bp.read(shared(f"networks/{name}.bif"))), cases
+
+
+@pytest.mark.parametrize(
+    ("name", "engine"),
+    [(name, "routed") for name in [*SMALL, "child", "alarm", *LARGE]]
+    + [(name, "dense") for name in SMALL],
+)
+def test_public_networks_give_their_stored_answers(name, engine):
+    model, cases = public(name)
+    for case in cases:
+        assert largest_error(model.posteriors(case["evidence"], engine), case["marginals"]) < 1e-9
+
+
+@pytest.mark.parametrize("name", ["child", "alarm"])
+def test_real_attention_reaches_thousands_of_tokens(name):
+    model, cases = public(name)
+    found = model.posteriors(cases[-1]["evidence"], "dense")
+    assert largest_error(found, cases[-1]["marginals"]) < 1e-9
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_dense_refuses_past_its_limit_and_names_routed(name):
+    with pytest.raises(InputError, match=r"at most 10,000.*routed"):
+        public(name)[0].posteriors({}, "dense")
+
+
+@pytest.mark.parametrize("path", AWKWARD, ids=lambda path: path.stem)
+def test_awkward_files_give_their_answer_or_their_refusal(path):
+    for case in json.loads(path.with_suffix(".answers.json").read_text())["cases"]:
+        if "refuse" in case:
+            cause = OUR_WORDING.get(case["refuse"], case["refuse"])
+            with pytest.raises(InputError) as refusal:
+                bp.compile(bp.read(path)).posteriors(case["evidence"])
+            assert cause in str(refusal.value)
+        else:
+            found = bp.compile(bp.read(path)).posteriors(case["evidence"])
+            assert largest_error(found, case["marginals"]) < 1e-9
+
+
+@given(networks_with_evidence())
+def test_every_engine_equals_the_sum_over_all_assignments(drawn):
+    network, evidence = drawn
+    model, (expected, mass) = bp.compile(network), by_enumeration(network, evidence)
+    for engine in ENGINES:
+        if expected is None:
+            with pytest.raises(bp.ImpossibleEvidence):
+                model.infer(evidence, engine)
+        else:
+            answer = model.infer(evidence, engine)
+            assert largest_error(answer.marginals, expected) < 1e-12
+            assert answer.log_evidence == pytest.approx(math.log(mass), abs=1e-11)
+    if expected is not None:
+        row = [p for states in expected.values() for p in states.values()]
+        assert exact_posteriors(network, model.plan, network.encode(evidence)) == (row, mass)
+
+
+def test_evidence_far_below_the_smallest_float_is_answered():
+    rare, count = Fraction(1, 10**10), 2000
+    sensor = (rare, 1 - rare, rare, 1 - rare)
+    variables = {"cause": ("a", "b")} | {f"t{i}": ("hit", "miss") for i in range(count)}
+    prior = bp.Factor((0,), (Fraction(1, 4), Fraction(3, 4)))
+    network = bp.Network(variables, (prior, *(bp.Factor((0, i + 1), sensor) for i in range(count))))
+    answer = bp.compile(network).infer({f"t{i}": "hit" for i in range(count)})
+    assert answer.marginals["cause"]["a"] == pytest.approx(0.25, abs=1e-9)
+    assert answer.log_evidence == pytest.approx(-20_000 * math.log(10))
+
+
+def test_the_weights_are_the_same_for_every_network(asia):
+    other = bp.compile(bp.read(AWKWARD[0])).transformer
+    assert isinstance(other, torch.nn.Module)
+    assert len(other.heads) == 2
+    torch.testing.assert_close(other.state_dict(), asia.transformer.state_dict(), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("weight", ["feed_forward.down", "heads.1.value"])
+def test_the_answer_comes_from_the_weights(asia, engine, weight):
+    broken = bp.compile(asia.network)
+    broken.transformer.get_parameter(weight)[..., :9] *= 1.001
+    assert largest_error(broken.posteriors({}, engine), asia.posteriors({}, engine)) > 1e-6
+
+
+def test_dense_is_a_real_softmax(asia):
+    blurred = bp.compile(asia.network)
+    blurred.transformer.sharpness.fill_(20)
+    assert 1e-12 < largest_error(blurred.posteriors({}, "dense"), asia.posteriors({})) < 1e-2
+
+
+def test_evidence_changes_only_flags(asia):
+    changed = np.argwhere(asia.prompt({}) != asia.prompt({"xray": "no", "smoke": "yes"}))
+    assert changed[:, 1].tolist() == [bp.weights.Slot.FLAG] * 2
+
+
+def test_a_batch_equals_its_rows(asia):
+    cases = [{}, {"xray": "yes"}, {"smoke": "no", "dysp": "yes"}]
+    rows = asia.posteriors_batch(np.array([asia.network.encode(case) for case in cases]))
+    for row, case in zip(rows, cases, strict=True):
+        single = [p for states in asia.posteriors(case).values() for p in states.values()]
+        assert row == pytest.approx(single, abs=1e-15)
+    assert asia.posteriors_batch(np.empty((0, 8), int)).shape == (0, 16)
+
+
+def test_an_impossible_row_is_named_or_marked(asia):
+    rows = [asia.network.encode(case) for case in ({}, {"lung": "yes", "either": "no"})]
+    with pytest.raises(bp.ImpossibleEvidence, match="row 1"):
+        asia.posteriors_batch(rows)
+    marginals, log_evidence = asia.infer_batch(rows)
+    assert marginals.sum(1) == pytest.approx([8, 0])
+    assert log_evidence == pytest.approx([0, -math.inf])
+
+
+@pytest.mark.parametrize(
+    ("cases", "cause"),
+    [
+        ([[0] * 7], r"shape \(rows, 8\)"),
+        ([[0.5] * 8], "must be integers"),
+        ([[0] * 8, [0] * 7], "differ in length"),
+        ([[0] * 8, [0, 2] + [0] * 6], "row 1: tub has no state 2"),
+    ],
+)
+def test_bad_cases_are_named(asia, cases, cause):
+    with pytest.raises(InputError, match=cause):
+        asia.posteriors_batch(cases)
+
+
+def test_a_network_past_the_limit_is_refused_before_anything_is_allocated():
+    count, table = 60, tuple(map(Fraction, (2, 1, 1, 2)))
+    pairs = [bp.Factor((a, b), table, False) for a in range(count) for b in range(a)]
+    network = bp.Network({f"v{v}": ("0", "1") for v in range(count)}, tuple(pairs))
+    with pytest.raises(bp.TooLarge, match="5,000,000"):
+        bp.compile(network)
