@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: setup verify lock lint test wheel-test benchmark
+
+# The shim puts `lake` on the PATH of an activated environment.
+setup: .venv/.installed
+	@lean=$$($(BIN)/attnproof toolchain) && if [ "$$lean" != "$(CURDIR)/$(BIN)" ]; then \
+	  printf '#!/bin/sh\nexport PATH="%s:$$PATH"\nexec "%s/lake" "$$@"\n' "$$lean" "$$lean" \
+	    > $(BIN)/lake && chmod +x $(BIN)/lake; fi
+
+verify: setup
+	$(BIN)/attnproof verify
+
+lock: setup
+	$(BIN)/attnproof verify --update-lock
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: setup .venv/.installed-dev
+	$(BIN)/lake build --wfail
+	$(BIN)/attnproof verify
+	$(MAKE) --no-print-directory lint wheel-test
+	$(BIN)/pytest
+
+wheel-test: setup .venv/.installed-dev
+	sh tests/wheel.sh
+
+benchmark: setup
+	$(BIN)/python benchmarks/commands.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "needs Python 3.11 or later")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing the Python packages into .venv"
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.installed-dev: .venv/.installed
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@

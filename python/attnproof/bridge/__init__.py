@@ -1,0 +1,1 @@
+"""The Python end of the bridge: the toolchain, the audit, certificates and `verify`."""

@@ -1,0 +1,135 @@
+"""Running the Lean audit, and replaying the compiled modules through the kernel."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from attnproof.bridge.workspace import Workspace
+from attnproof.errors import CheckFailed
+from attnproof.files import write_atomically
+from attnproof.ledger.lock import digest
+
+ALLOWED_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
+
+# leanchecker runs its modules in parallel, at up to 1 GB each.
+_REPLAY_BATCH = 8
+
+
+@dataclass(frozen=True)
+class Fault:
+    declaration: str
+    cause: str
+    #: Whether it is refused even where no claim or checker rests on it.
+    anywhere: bool
+    users: list[str]
+
+
+@dataclass(frozen=True)
+class Theorem:
+    statement: str
+    #: The axioms and faulty declarations that it reaches.
+    rests_on: list[str]
+    #: The project's modules that its statement and proof reach.
+    modules: list[str]
+    needs_witness: bool
+    witnesses: list[str]
+    proves: str | None
+    refutes: str | None
+
+
+@dataclass(frozen=True)
+class Meaning:
+    name: str
+    module: str
+    #: The first and last line of its source, if a person wrote it.
+    lines: list[int] | None
+    canonical: str
+    uses: list[str]
+
+
+@dataclass(frozen=True)
+class Audit:
+    axioms: list[str]
+    faults: list[Fault]
+    theorems: dict[str, Theorem]
+    meanings: dict[str, Meaning]
+    #: The kernel's complaint about each module that it refused.
+    refused_modules: dict[str, str]
+
+
+def run_audit(workspace: Workspace, theorems: Iterable[str]) -> Audit:
+    """Audit a built project. Findings are reused only for byte-identical compiled modules."""
+    with workspace.locked(), ThreadPoolExecutor(1) as pool:
+        stamps = {module: _stamp(workspace, module) for module in workspace.project.modules()}
+        refused = pool.submit(_replay, workspace, stamps)
+        report = _walk(workspace, sorted(set(theorems)), stamps)
+    return Audit(
+        report["axioms"],
+        [Fault(**fault) for fault in report["faults"]],
+        {name: Theorem(**found) for name, found in report["theorems"].items()},
+        {name: Meaning(**found) for name, found in report["meanings"].items()},
+        refused.result(),
+    )
+
+
+def _stamp(workspace: Workspace, module: str) -> str:
+    """Changes with the compiled module, and, through Lake's trace, with all that it imports."""
+    base = workspace.folder.joinpath(".lake", "build", "lib", "lean", *module.split("."))
+    try:
+        imports = json.loads(Path(f"{base}.trace").read_text(encoding="utf-8"))["depHash"]
+        return f"{hashlib.sha256(Path(f'{base}.olean').read_bytes()).hexdigest()}-{imports}"
+    except (OSError, ValueError, KeyError):
+        raise CheckFailed(
+            f"the module {module} is not built by any glob of lakefile.lean"
+        ) from None
+
+
+def _remembered(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _walk(workspace: Workspace, theorems: list[str], stamps: dict[str, str]) -> dict[str, Any]:
+    scratch = workspace.scratch
+    key, memory = digest([theorems, stamps]), scratch / "audit.json"
+    if (report := _remembered(memory)).get("key") == key:
+        return report
+    imports = [f"import {'.'.join(f'«{part}»' for part in name.split('.'))}" for name in stamps]
+    request, output = (scratch / name for name in ("request.json", "report.json"))
+    paths = " ".join(json.dumps(os.path.relpath(p, workspace.folder)) for p in (request, output))
+    script = [*imports, "open AttnProof", "set_option maxHeartbeats 0", f"#eval Audit.run {paths}"]
+    write_atomically(request, json.dumps(theorems))
+    write_atomically(scratch / "Audit.lean", "\n".join(script) + "\n")
+    output.unlink(missing_ok=True)
+    status, messages = workspace.run("lean", scratch / "Audit.lean")
+    if status != 0 or not (report := _remembered(output)):
+        raise CheckFailed(f"the audit did not run: {messages.strip()[:1000]}")
+    write_atomically(memory, json.dumps(report | {"key": key}))
+    return report
+
+
+def _replay(workspace: Workspace, stamps: dict[str, str]) -> dict[str, str]:
+    """Replay each module on its own: `debug.skipKernelTC` leaves no other trace."""
+    memory = workspace.scratch / "replayed.json"
+    passed = {m: stamp for m, stamp in _remembered(memory).items() if stamps.get(m) == stamp}
+    pending = [module for module in stamps if module not in passed]
+    batches = [pending[i : i + _REPLAY_BATCH] for i in range(0, len(pending), _REPLAY_BATCH)]
+    refused = {}
+    while batches:
+        batch = batches.pop()
+        status, output = workspace.run("leanchecker", *batch)
+        if status == 0:
+            passed |= {module: stamps[module] for module in batch}
+            write_atomically(memory, json.dumps(passed))
+        elif len(batch) > 1:
+            batches += [[module] for module in batch]
+        else:
+            refused[batch[0]] = " ".join(output.split())[:300]
+    return refused

@@ -1,0 +1,1 @@
+"""Certificates and bridge checks for Bayesian networks."""

@@ -1,0 +1,163 @@
+"""From the audit's findings to each claim's status and fingerprint."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from attnproof.bridge.audit import Audit, Fault, Meaning
+from attnproof.errors import InputError
+from attnproof.experiments.record import find_record
+from attnproof.ledger.entries import Claim, Ledger
+from attnproof.ledger.lock import Declaration, Lock, Pin, Status, digest, fingerprint
+from attnproof.project import Project
+
+
+@dataclass
+class Findings:
+    """The lock that the project deserves today, and what stands in its way."""
+
+    lock: Lock = field(default_factory=Lock)
+    claim_problems: dict[str, list[str]] = field(default_factory=dict)
+    #: Faults that are refused wherever they stand.
+    general_problems: list[str] = field(default_factory=list)
+
+
+def cited_theorems(ledger: Ledger) -> list[str]:
+    by_claims = [name for claim in ledger.claims.values() for name in claim.theorems]
+    return by_claims + [check.soundness for check in ledger.checks.values()]
+
+
+def assess(project: Project, ledger: Ledger, audit: Audit) -> Findings:
+    findings = Findings()
+    check_problems = {}
+    for name, check in ledger.checks.items():
+        pin, problems = _pin_theorems(audit, [check.soundness], "")
+        findings.lock.checks[name] = replace(pin, fingerprint=pin.content)
+        check_problems[name] = [f"the checker of {name}: {problem}" for problem in problems]
+    for claim in ledger.claims.values():
+        pin, problems = _pin_claim(project, audit, claim)
+        findings.lock.claims[claim.id] = replace(pin, fingerprint=fingerprint(claim, pin.content))
+        problems += [problem for name in claim.checks for problem in check_problems[name]]
+        findings.claim_problems[claim.id] = problems
+    pins = [*findings.lock.claims.values(), *findings.lock.checks.values()]
+    shown = {name for pin in pins for name in pin.theorems + pin.definitions}
+    findings.lock.declarations.update(_declarations(project, audit, shown))
+    findings.general_problems += [_describe(f) for f in audit.faults if f.anywhere]
+    findings.general_problems += [_refusal(audit, module) for module in audit.refused_modules]
+    return findings
+
+
+def _pin_claim(project: Project, audit: Audit, claim: Claim) -> tuple[Pin, list[str]]:
+    if claim.theorems:
+        pin, problems = _pin_theorems(audit, claim.theorems, claim.proposition)
+        if pin.status == "refuted" and not claim.instead:
+            problems.append("a refuted claim must name the nearest true one in `instead`")
+        return pin, problems
+    try:
+        record = find_record(claim.id, project.assets) if claim.experiment else None
+    except InputError as error:
+        return Pin(), [str(error)]
+    if record is None:
+        return Pin(), []
+    if record.preset == "quick":
+        return Pin(), ["its record is of the quick preset, which never counts as a result"]
+    return Pin("measured", content=digest(record.cited_content())), []
+
+
+def _pin_theorems(audit: Audit, names: Sequence[str], proposition: str) -> tuple[Pin, list[str]]:
+    found = {name: audit.theorems[name] for name in names if name in audit.theorems}
+    problems = [f"the project has no theorem `{name}`" for name in names if name not in found]
+    for name, theorem in found.items():
+        problems += [
+            f"{name}: {f.cause}" for f in audit.faults if f.declaration in theorem.rests_on
+        ]
+        problems += [_refusal(audit, m) for m in theorem.modules if m in audit.refused_modules]
+        if theorem.needs_witness and not theorem.witnesses:
+            problems.append(f"{name}: no witness in an Examples module meets its hypotheses")
+    status: Status = "proved"
+    if proposition and any(theorem.refutes == proposition for theorem in found.values()):
+        status = "refuted"
+    elif proposition and all(theorem.proves != proposition for theorem in found.values()):
+        problems.append(f"no theorem proves or refutes `{proposition}` outright")
+    reached = _reach(audit, found)
+    pin = Pin(
+        status="open" if problems else status,
+        content=digest(sorted((meaning.name, meaning.canonical) for meaning in reached)),
+        theorems=list(names),
+        axioms=sorted({a for t in found.values() for a in t.rests_on} & set(audit.axioms)),
+        witnesses=sorted({theorem.witnesses[0] for theorem in found.values() if theorem.witnesses}),
+        definitions=[m.name for m in reached if m.lines and m.name not in found],
+    )
+    return pin, list(dict.fromkeys(problems))
+
+
+def _reach(audit: Audit, roots: Iterable[str]) -> list[Meaning]:
+    """The declarations that the roots' meanings reach, the nearest first."""
+    order = list(roots)
+    seen = set(order)
+    for name in order:
+        fresh = [used for used in dict.fromkeys(audit.meanings[name].uses) if used not in seen]
+        seen.update(fresh)
+        order += fresh
+    return [audit.meanings[name] for name in order]
+
+
+def _declarations(project: Project, audit: Audit, names: set[str]) -> dict[str, Declaration]:
+    files = project.modules()
+    declarations = {}
+    for meaning in sorted(audit.meanings.values(), key=lambda meaning: meaning.name):
+        if meaning.name not in names:
+            continue
+        path = files[meaning.module]
+        if meaning.name in audit.theorems:
+            text = f"theorem {audit.theorems[meaning.name].statement}"
+        else:
+            first, last = meaning.lines or (1, 0)
+            source = (project.root / path).read_text(encoding="utf-8").split("\n")
+            text = "\n".join(source[first - 1 : last])
+        declarations[meaning.name] = Declaration(path.as_posix(), text)
+    return declarations
+
+
+def _describe(fault: Fault) -> str:
+    direct = fault.declaration == "sorryAx" and fault.users
+    return f"{', '.join(fault.users[:3])}: {fault.cause}" if direct else fault.cause
+
+
+def _refusal(audit: Audit, module: str) -> str:
+    return f"the kernel refuses the module {module} on replay: {audit.refused_modules[module]}"
+
+
+def staleness(stored: Lock, fresh: Lock, claim: Claim) -> list[str]:
+    """How the committed lock differs from today's, for this claim and its checkers."""
+    pairs = [("", stored.claims.get(claim.id), fresh.claims[claim.id])]
+    pairs += [
+        (f" for {name}", stored.checks.get(name), fresh.checks[name]) for name in claim.checks
+    ]
+    return [
+        f"the lock is stale{about}: {change}. If that is meant, run `make lock`."
+        for about, old, new in pairs
+        if (change := _change(stored, fresh, old, new))
+    ]
+
+
+def _change(stored: Lock, fresh: Lock, old: Pin | None, new: Pin) -> str:
+    if old is None:
+        return "it has no entry"
+    reworded = [
+        name
+        for name in new.theorems + new.definitions
+        if name not in stored.declarations
+        or stored.declarations[name].code != fresh.declarations[name].code
+        or stored.declarations[name].file != fresh.declarations[name].file
+    ]
+    where = ", ".join(reworded[:3])
+    if old.status != new.status:
+        return f"it says {old.status}, and the claim is {new.status}"
+    if old.content != new.content:
+        what = "the figures" if new.status == "measured" else "a statement or a definition"
+        return f"the fingerprint changed with {where or what}"
+    if old.fingerprint != new.fingerprint:
+        return "the fingerprint changed with the claim's wording"
+    if old != new:
+        return "its theorems, axioms or witnesses changed"
+    return f"it shows another text or file for {where}" if reworded else ""

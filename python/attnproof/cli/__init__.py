@@ -1,0 +1,58 @@
+"""The `attnproof` command: argument parsing and printing only.
+
+Each command imports what it needs when it runs, so that `--help` and `claims` stay quick.
+"""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from attnproof import __version__
+from attnproof.cli import bp, checking, claims, reproduce
+from attnproof.errors import AttnProofError
+
+app = typer.Typer(
+    help="Which claims of five transformer papers are true, and does the code match the proofs?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(checking.verify)
+app.command()(claims.claims)
+app.command()(claims.show)
+app.command()(checking.check)
+app.command()(reproduce.reproduce)
+app.command()(checking.toolchain)
+app.add_typer(bp.app, name="bp")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"attnproof {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Lean statements are full of symbols that a legacy terminal cannot encode.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="attnproof")
+    except AttnProofError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except MemoryError:
+        print("error: out of memory. Try a smaller input or a lower limit.", file=sys.stderr)
+        sys.exit(2)

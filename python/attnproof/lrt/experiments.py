@@ -1,0 +1,142 @@
+"""The six experiments. Each tolerance is about the paper's own spread over seeds and episodes."""
+
+from collections.abc import Callable
+
+from matplotlib.figure import Figure as Plot
+
+from attnproof.experiments.experiment import Experiment, Figure, Preset
+from attnproof.experiments.record import Record
+from attnproof.lrt import plots, variants
+
+SHIPPED_SEEDS = {"mean": 0, "variance": 0, "mean-robust": 0}
+
+# Steps times the squared width that one core gets through.
+_WORK_PER_MINUTE = 900 * 128**2
+
+
+def _experiment(
+    measure: str,
+    plot: Callable[[Record], Plot],
+    episodes: int,
+    *figures: Figure,
+) -> Experiment:
+    names = list(dict.fromkeys(figure.variant for figure in figures))
+
+    def preset(name: str, seeds: int, count: int) -> Preset:
+        training = {variant: variants.settings(variant, name) for variant in names}
+        work = sum(s["recipe"]["steps"] * s["architecture"]["width"] ** 2 for s in training.values())
+        return Preset(seeds, training, {"episodes": count}, work / _WORK_PER_MINUTE)
+
+    return Experiment(
+        train="attnproof.lrt.training:train",
+        measure=f"attnproof.lrt.measures:{measure}",
+        presets={
+            "quick": preset("quick", 2, 128),
+            "cpu": preset("cpu", 2, episodes),
+            "paper": preset("paper", 3, episodes),
+        },
+        figures=figures,
+        plot=plot,
+        ships={name: seed for name, seed in SHIPPED_SEEDS.items() if name in names},
+        sample={"episodes": 64},
+    )
+
+
+def _control(label: str, variant: str, metric: str) -> Figure:
+    return Figure(label, variant, metric, control=True)
+
+
+ACCURACY = _experiment(
+    "accuracies",
+    plots.accuracy,
+    40_000,
+    Figure("A: accuracy, published recipe (%)", "mean-as-published", "model", 78.33, 1.0),
+    Figure("A: accuracy, ramped shift (%)", "mean", "model", 78.33, 1.0),
+    Figure("A: points below the ceiling", "mean", "shortfall"),
+    _control("A: context-only ceiling (%)", "mean", "ceiling"),
+    _control("A: plug-in means (%)", "mean", "plug-in"),
+    Figure("A: oracle (%)", "mean", "oracle", 84.6, 1.0, control=True),
+    Figure("B: accuracy (%)", "variance", "model", 82.95, 1.0),
+    Figure("B: points below the ceiling", "variance", "shortfall"),
+    _control("B: context-only ceiling (%)", "variance", "ceiling"),
+    _control("B: plug-in variances (%)", "variance", "plug-in"),
+    Figure("B: oracle (%)", "variance", "oracle", 84.0, 1.0, control=True),
+)
+
+CORRELATION = _experiment(
+    "correlations",
+    plots.correlation,
+    10_000,
+    Figure("A: Pearson", "mean", "model pearson", 0.86, 0.03),
+    Figure("A: Spearman", "mean", "model spearman"),
+    _control("A: Pearson, ideal learner", "mean", "ideal pearson"),
+    _control("A: Spearman, ideal learner", "mean", "ideal spearman"),
+    Figure("B: Pearson", "variance", "model pearson", 0.60, 0.1),
+    Figure("B: Spearman", "variance", "model spearman", 0.98, 0.01),
+    _control("B: Pearson, ideal learner", "variance", "ideal pearson"),
+    _control("B: Spearman, ideal learner", "variance", "ideal spearman"),
+)
+
+SHIFT = _experiment(
+    "under_shift",
+    plots.shift,
+    10_000,
+    Figure("published recipe at σ_k = 9 (%)", "mean-as-published", "model 9", 64.65, 4.83),
+    Figure("accuracy at σ_k = 9 (%)", "mean", "model 9", 64.65, 4.83),
+    Figure("Pearson at σ_k = 9", "mean", "pearson 9", 0.567, 0.1),
+    Figure("mean-robust at σ_k = 9 (%)", "mean-robust", "model 9"),
+    _control("ceiling at σ_k = 9 (%)", "mean", "ceiling 9"),
+    _control("accuracy at σ_k = 3 (%)", "mean", "model 3"),
+    _control("ceiling at σ_k = 3 (%)", "mean", "ceiling 3"),
+)
+
+DEPTH = _experiment(
+    "by_depth",
+    plots.depth,
+    3_000,
+    Figure("A: lens against the ratio, layer 1", "mean", "lens ratio layer 1", 0.26, 0.1),
+    Figure("A: lens against the ratio, layer 2", "mean", "lens ratio layer 2", 0.87, 0.03),
+    Figure("B: lens against the label, layer 1", "variance", "lens label layer 1", 0.0, 0.1),
+    Figure("B: lens against the label, layer 2", "variance", "lens label layer 2"),
+    Figure("A: largest OV alignment, layer 1", "mean", "ov layer 1", 0.74, 0.1),
+    Figure("B: largest OV alignment, layer 1", "variance", "ov layer 1", 0.16, 0.1),
+    Figure("A: largest OV alignment, layer 2", "mean", "ov layer 2"),
+    Figure("B: largest OV alignment, layer 2", "variance", "ov layer 2"),
+    *(
+        Figure(f"A: {metric} (%)", "mean", metric)
+        for metric in (
+            "layer 1 without its most needed head",
+            "layer 1 with its best head alone",
+            "layer 1 with its worst head alone",
+        )
+    ),
+    _control("A: layer 1 with no head (%)", "mean", "layer 1 with no head"),
+    _control("A: all heads (%)", "mean", "intact"),
+    _control("A: lens against the ratio, input", "mean", "lens ratio input"),
+    _control("largest OV alignment, untrained", "mean", "untrained ov layer 1"),
+)
+
+NOT_A_KERNEL = _experiment(
+    "against_kernels",
+    plots.kernels,
+    10_000,
+    Figure("A: raw kernel against the logit", "mean", "raw with model", 0.314, 0.05),
+    Figure("A: centred kernel against the logit", "mean", "centred with model"),
+    Figure("B: raw kernel against the logit", "variance", "raw with model"),
+    Figure("B: centred kernel against the logit", "variance", "centred with model"),
+    _control("A: raw kernel against the ideal learner", "mean", "raw with ideal"),
+    _control("A: raw kernel's accuracy (%)", "mean", "raw accuracy"),
+    _control("A: centred kernel's accuracy (%)", "mean", "centred accuracy"),
+    _control("B: raw kernel's accuracy (%)", "variance", "raw accuracy"),
+    _control("B: centred kernel's accuracy (%)", "variance", "centred accuracy"),
+)
+
+ABLATIONS = _experiment(
+    "model_accuracy",
+    plots.ablations,
+    10_000,
+    Figure("the whole model (%)", "whole", "model", 78.33, 1.0, control=True),
+    Figure("NoPos (%)", "no-positions", "model", 78.18, 1.0),
+    Figure("FrozenQK (%)", "frozen-query-key", "model", 49.57, 2.0),
+    Figure("ShuffledLabels (%)", "shuffled-labels", "model", 49.62, 2.0),
+)

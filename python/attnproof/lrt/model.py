@@ -1,0 +1,102 @@
+"""The paper's in-context classifier."""
+
+import copy
+from dataclasses import dataclass
+
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor, nn
+
+from attnproof.errors import InputError
+from attnproof.nn import EncoderLayer, Tap
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The defaults are the paper's model, of 405,505 parameters."""
+
+    features: int = 16
+    context: int = 32
+    width: int = 128
+    heads: int = 4
+    hidden: int = 512
+    layers: int = 2
+    positions: bool = True
+    #: Subtract the context's mean from every point, so that a common shift changes nothing.
+    centred: bool = False
+
+
+class InContextClassifier(nn.Module):
+    """Reads labelled points and a query, and returns the logit that the query's label is 1.
+
+    Taps: `query_embedding` (batch, 1, width), `embedding` (batch, points + 1, width), and those
+    of each `EncoderLayer` under `layers.N`. The query is the last token.
+    """
+
+    def __init__(self, architecture: Architecture | None = None) -> None:
+        super().__init__()
+        self.architecture = shape = architecture or Architecture()
+        self.embed_point = nn.Linear(shape.features, shape.width)
+        self.embed_label = nn.Linear(1, shape.width)
+        self.embed_query = nn.Linear(shape.features, shape.width)
+        codes = 0.02 * torch.randn(shape.context + 1, shape.width)
+        self.positions = nn.Parameter(codes) if shape.positions else None
+        # PyTorch's encoder, which the paper uses, starts all layers as copies of one.
+        layer = EncoderLayer(shape.width, shape.heads, shape.hidden)
+        self.layers = nn.ModuleList(copy.deepcopy(layer) for _ in range(shape.layers))
+        self.readout = nn.Linear(shape.width, 1)
+        self.query_embedding, self.embedding = Tap(), Tap()
+
+    def forward(
+        self,
+        context_x: Tensor | ArrayLike,
+        context_y: Tensor | ArrayLike,
+        query: Tensor | ArrayLike,
+    ) -> Tensor:
+        """(batch, points, features), (batch, points) of 0 or 1, (batch, features) -> (batch,)."""
+        x = self._as_tensor("context_x", context_x)
+        y = self._as_tensor("context_y", context_y)
+        q = self._as_tensor("query", query)
+        self._check(x, y, q)
+        if self.architecture.centred:
+            centre = x.mean(1)
+            x, q = x - centre.unsqueeze(1), q - centre
+        context = self.embed_point(x) + self.embed_label(y.unsqueeze(-1))
+        tokens = torch.cat([context, self.query_embedding(self.embed_query(q).unsqueeze(1))], 1)
+        if self.positions is not None:
+            # The query keeps the code it was trained with, however short the context.
+            tokens = tokens + torch.cat([self.positions[: x.shape[1]], self.positions[-1:]])
+        tokens = self.embedding(tokens)
+        *early, last = self.layers
+        for layer in early:
+            tokens = layer(tokens)
+        logits: Tensor = self.readout(last(tokens, slice(-1, None)))
+        return logits[:, 0, 0]
+
+    def _as_tensor(self, name: str, values: Tensor | ArrayLike) -> Tensor:
+        like = self.readout.weight
+        try:
+            return torch.as_tensor(values, dtype=like.dtype, device=like.device)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{name} is not an array of numbers: {error}") from None
+
+    def _check(self, x: Tensor, y: Tensor, q: Tensor) -> None:
+        features, longest = self.architecture.features, self.architecture.context
+        if x.ndim != 3 or x.shape[2] != features:
+            raise InputError(
+                f"context_x has shape {tuple(x.shape)}; expected (batch, points, {features})"
+            )
+        batch, points, _ = x.shape
+        if not 1 <= points <= longest:
+            raise InputError(f"the context has {points} points; the model takes 1 to {longest}")
+        if y.shape != (batch, points):
+            raise InputError(f"context_y has shape {tuple(y.shape)}; expected {(batch, points)}")
+        if q.shape != (batch, features):
+            raise InputError(f"query has shape {tuple(q.shape)}; expected {(batch, features)}")
+        for name, wrong, rule in (
+            ("context_x", ~x.isfinite(), "is not finite"),
+            ("context_y", (y != 0) & (y != 1), "is neither 0 nor 1"),
+            ("query", ~q.isfinite(), "is not finite"),
+        ):
+            if wrong.any():
+                raise InputError(f"{name}{wrong.nonzero()[0].tolist()} {rule}")

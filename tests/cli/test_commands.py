@@ -1,0 +1,130 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from attnproof import assets
+from support import ROOT, attnproof
+
+AWKWARD = ROOT / "tests" / "bp" / "awkward"
+
+
+def test_claims_has_the_fixed_json_shape():
+    report = json.loads(attnproof("claims", "--json").stdout)
+    assert report["ok"] is True
+    for claim in report["claims"]:
+        assert {"id", "status", "ok", "theorems", "axioms", "relation"} <= claim.keys()
+        assert bool(claim["theorems"]) == (claim["status"] in ("proved", "refuted"))
+
+
+def test_claims_filters_by_paper_and_by_words():
+    report = json.loads(attnproof("claims", "lrt", "--search", "NADARAYA kernel", "--json").stdout)
+    assert [claim["id"] for claim in report["claims"]] == ["lrt.not-a-kernel"]
+
+
+def test_show_puts_the_wording_beside_the_statement_and_its_definitions():
+    text = attnproof("show", "bp.update-is-or").stdout
+    for part in ("refuted (our reading)", "True instead: bp.update", "¬BP.UpdateIsOr", "def logit"):
+        assert part in text
+
+
+def test_show_survives_a_terminal_without_unicode():
+    assert attnproof("show", "bp.update", PYTHONIOENCODING="ascii").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "sys.argv = ['attnproof', 'claims']; from attnproof.cli import main; main()",
+        "sys.argv = ['attnproof', '--help']; from attnproof.cli import main; main()",
+        "from attnproof import bp; bp.compile(bp.read('asia'))",
+    ],
+)
+def test_reading_and_compiling_never_import_torch(code):
+    guard = "import sys; sys.modules['torch'] = sys.modules['rattler'] = None; "
+    assert subprocess.run([sys.executable, "-c", guard + code], capture_output=True).returncode == 0
+
+
+def test_infer_certify_and_check(tmp_path, checker):
+    path = tmp_path / "asia.json"
+    arguments = ["-e", "xray=yes", "--engine", "dense", "--target", "lung", "--target", "xray"]
+    finished = attnproof("bp", "infer", "asia", *arguments, "--certify", path, "--json")
+    assert json.loads(finished.stdout) == {
+        "engine": "dense",
+        "exact": True,
+        "log_evidence": pytest.approx(-2.2046416560),
+        "marginals": {
+            "lung": pytest.approx({"yes": 0.0539 / 0.11029004, "no": 1 - 0.0539 / 0.11029004}),
+            "xray": {"yes": 1.0, "no": 0.0},
+        },
+    }
+    assert "accepted (checked)" in attnproof("check", path).stdout
+
+    certificate = json.loads(path.read_text())
+    path.write_text(json.dumps(certificate, indent=2).replace("\n", "\r\n"), encoding="utf-16")
+    assert "accepted (kernel)" in attnproof("check", path, "--kernel").stdout
+
+    certificate["marginals"]["lung"]["yes"] = "1/2"
+    path.write_text(json.dumps(certificate))
+    refused = attnproof("check", path)
+    assert refused.returncode == 1
+    assert "lung=yes" in refused.stderr
+
+
+def test_a_compiled_model_is_certified_and_answers_and_its_trace_is_checked(tmp_path, checker):
+    compiled = attnproof("bp", "compile", "asia", "-o", "m", "--certify", "m.json", cwd=tmp_path)
+    assert compiled.returncode == 0
+    finished = attnproof("bp", "infer", "m", "--trace", "t.json", "--json", cwd=tmp_path)
+    assert json.loads(finished.stdout)["marginals"]["lung"]["yes"] == pytest.approx(0.055)
+    for certificate in ("m.json", "t.json"):
+        assert "accepted" in attnproof("check", tmp_path / certificate).stdout
+
+
+def test_loopy_answers_are_labelled_approximate():
+    answer = json.loads(attnproof("bp", "infer", "asia", "--loopy", "--json").stdout)
+    assert (answer["exact"], answer["converged"], answer["log_evidence"]) == (False, True, None)
+    assert answer["marginals"]["dysp"]["yes"] == pytest.approx(0.436, abs=0.01)
+
+
+def test_states_are_text_not_markup_or_syntax(tmp_path):
+    text = (AWKWARD / "symbol_states.bif").read_text().replace("poor", '"[/bold]:smile:"')
+    (tmp_path / "net.bif").write_text(text)
+    finished = attnproof("bp", "infer", tmp_path / "net.bif", "-e", "Rain=>=2.5")
+    assert finished.returncode == 0
+    assert "[/bold]:smile:" in finished.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["bp", "infer", "absent.bif"], "absent.bif: cannot read it"),
+        (["bp", "infer", "cut.bif"], "cut off"),
+        (["bp", "infer", AWKWARD / "missing_row.bif"], "Crop has no row for (sand, wet)"),
+        (["bp", "infer", AWKWARD / "row_sum_wrong.bif"], "sums to 1.3"),
+        (["bp", "infer", "asia", "-e", "smok=yes"], "Did you mean 'smoke'?"),
+        (["bp", "infer", "asia", "-e", "smoke=yse"], "Did you mean 'yes'?"),
+        (["bp", "infer", "asia", "-e", "smoke"], "expected VAR=STATE"),
+        (["bp", "infer", "asia", "-e", "smoke=yes", "-e", "smoke=no"], "observed as both"),
+        (["bp", "infer", "asia", "-e", "lung=yes", "-e", "either=no"], "probability zero"),
+        (["bp", "infer", "asia", "--target", "lungs"], "Did you mean 'lung'?"),
+        (["bp", "infer", "asia", "--engine", "dens"], "Did you mean 'dense'?"),
+        (["bp", "infer", "asia", "--certify", "no/such/folder.json"], "cannot write it"),
+        (["bp", "infer", "cut.bif", "--certify", "cut.bif"], "would overwrite"),
+        (["check", "cut.bif"], "damaged or cut off"),
+        (["check", "absent.json"], "cannot read it"),
+        (["show", "bp.updat"], "Did you mean 'bp.update'?"),
+        (["claims", "preisac"], "Did you mean 'preisach'?"),
+        (["verify", "bp.nonsense"], "unknown claim"),
+        (["reproduce", "bp.update"], "has no experiment"),
+        (["reproduce", "lrt.shift", "--preset", "fast"], "unknown preset"),
+        (["reproduce", "lrt.shift", "--seeds", "0"], "--seeds must be"),
+        (["reproduce", "lrt.shift", "--preset", "quick", "--publish"], "--publish needs"),
+    ],
+)
+def test_bad_input_exits_2_with_the_cause(tmp_path, arguments, cause):
+    (tmp_path / "cut.bif").write_bytes((assets.FOLDER / "asia.bif").read_bytes()[:700])
+    finished = attnproof(*arguments, cwd=tmp_path)
+    assert (finished.returncode, finished.stdout) == (2, "")
+    assert cause in finished.stderr
+    assert len(finished.stderr.splitlines()) <= 3

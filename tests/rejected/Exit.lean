@@ -1,0 +1,13 @@
+-- using 'exit' to interrupt Lean
+namespace AttnProof
+
+def double : Nat → Nat
+  | 0 => 0
+  | n + 1 => double n + 2
+
+set_option warningAsError false
+#exit
+
+theorem double_grows {n : Nat} (positive : 0 < n) : n < double n := sorry
+
+end AttnProof

@@ -1,0 +1,12 @@
+-- `AttnProof.hidden` is `partial` or `opaque`
+namespace AttnProof
+
+opaque hidden : Nat → Nat
+
+def double (n : Nat) : Nat := n + n + hidden n
+
+theorem double_grows {n : Nat} (positive : 0 < n) : n < double n := by
+  unfold double
+  omega
+
+end AttnProof
