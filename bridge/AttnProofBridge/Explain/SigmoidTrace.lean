@@ -24,13 +24,13 @@ private def findings (trace : SigmoidTrace) (l : Fin trace.layers.length) : Find
   let heads := Vector.ofFn (encloseHead layer (trace.before l))
   let tokens := List.finRange trace.tokens
   { outside := tokens.findSome? fun i => (List.finRange 2).findSome? fun h =>
-      outside s!"layer {l + 1}, token {i}, head {h}" heads[h][i].gathered
+      outside s!"layer {l.val + 1}, token {i}, head {h}" heads[h][i].gathered
     coordinates := tokens.flatMap fun i =>
       let next := encloseNext layer (trace.before l i) heads[0][i].gathered heads[1][i].gathered
       next.toList.flatMap fun token => (List.finRange trace.width).map fun c =>
-        ⟨s!"layer {l + 1}, token {i}, coordinate {c}", trace.before (l + 1) i c, token[c]⟩
+        ⟨s!"layer {l.val + 1}, token {i}, coordinate {c}", trace.before (l + 1) i c, token[c]⟩
     edges := tokens.flatMap fun i => (List.finRange 2).flatMap fun h => tokens.map fun j =>
-      ⟨s!"layer {l + 1}, head {h}, the weight of token {i} on token {j}",
+      ⟨s!"layer {l.val + 1}, head {h}, the weight of token {i} on token {j}",
         (ofHead trace.layers[l].graph h).matrix i j, heads[h][i].weights[j]⟩ }
 
 /-- The first layer that is wrong. A wrong stream usually spoils the next layer too. -/
