@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 
 .PHONY: setup verify lock lint test wheel-test benchmark
 
@@ -30,7 +30,8 @@ test: setup .venv/.installed-dev
 wheel-test: setup .venv/.installed-dev
 	sh tests/wheel.sh
 
-benchmark: setup
+benchmark: setup .venv/.installed-dev
+	$(BIN)/python benchmarks/inference.py
 	$(BIN)/python benchmarks/commands.py
 
 $(BIN)/python:

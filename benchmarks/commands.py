@@ -54,10 +54,10 @@ def certificates(networks: Path, scratch: Path) -> None:
             label, [seconds([ATTNPROOF, "check", *arguments], scratch) for _ in range(3)], target
         )
 
+    infer: Command = [ATTNPROOF, "bp", "infer", networks / "alarm.bif"]
+    report("`bp infer alarm.bif`, warm", [seconds(infer, scratch) for _ in range(6)][1:], 1.5)
     observed = ["-e", "HR=HIGH", "-e", "BP=LOW"]
-    seconds(
-        [ATTNPROOF, "bp", "infer", networks / "alarm.bif", *observed, "--certify", "p"], scratch
-    )
+    seconds([*infer, *observed, "--certify", "p"], scratch)
     seconds([ATTNPROOF, "check", "p"], scratch)
     timed("`check`, posteriors on alarm", ["p"], 10)
     timed("`check --kernel`, the same", ["p", "--kernel"], 60)

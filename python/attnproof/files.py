@@ -7,8 +7,10 @@ import json
 import os
 import uuid
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from attnproof.errors import InputError
 
@@ -17,17 +19,25 @@ MAX_INPUT_BYTES = 256 * 2**20
 StrPath = str | os.PathLike[str]
 
 
-def read_bytes(path: StrPath) -> bytes:
-    """The content of a file, unpacked if it is gzipped."""
+_GZIP = b"\x1f\x8b"
+_LEGACY_BYTES = "attnproof.windows-1252"
+
+
+@contextmanager
+def _reading(path: StrPath) -> Iterator[None]:
     try:
-        with open(path, "rb") as file:
-            data = file.read(MAX_INPUT_BYTES + 1)
-        if data.startswith(b"\x1f\x8b") and len(data) <= MAX_INPUT_BYTES:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_INPUT_BYTES + 1)
+        yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: the gzip file is damaged or cut off ({error})") from None
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
+
+
+def read_bytes(path: StrPath) -> bytes:
+    """The content of a file, unpacked if it is gzipped."""
+    with _reading(path), open(path, "rb") as file:
+        source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+        data = source.read(MAX_INPUT_BYTES + 1)
     if len(data) > MAX_INPUT_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_INPUT_BYTES // 2**20} MiB")
     return data
@@ -35,16 +45,30 @@ def read_bytes(path: StrPath) -> bytes:
 
 def read_text(path: StrPath) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with its lines ended by \\n."""
-    data = read_bytes(path)
-    encoding = _wide_encoding(data)
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise InputError(f"{path}: damaged {encoding} text at byte {error.start}") from None
-        text = _decode_single_bytes(data)
     # Ctrl-Z is the end-of-file mark that DOS tools append.
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return "".join(_decode(io.BufferedReader(io.BytesIO(read_bytes(path))), path)).rstrip("\x1a")
+
+
+def stream_lines(path: StrPath, progress: Callable[[float], None]) -> Iterator[str]:
+    """The lines of `read_text`, one at a time and with no limit on their number."""
+    with _reading(path), open(path, "rb") as file:
+        size = os.fstat(file.fileno()).st_size if file.seekable() else 0
+        source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+        for number, line in enumerate(_decode(source, path)):
+            if size and number % 1024 == 0:
+                progress(file.tell() / size)
+            yield line
+
+
+def _decode(source: io.BufferedReader | gzip.GzipFile, path: StrPath) -> Iterator[str]:
+    encoding = _wide_encoding(source.peek(4))
+    errors = "strict" if encoding else _LEGACY_BYTES
+    lines = io.TextIOWrapper(source, encoding or "utf-8", errors)
+    try:
+        yield lines.readline().lstrip("\ufeff")
+        yield from lines
+    except UnicodeError:
+        raise InputError(f"{path}: its {encoding} text is damaged or cut off") from None
 
 
 def _wide_encoding(data: bytes) -> str | None:
@@ -59,33 +83,41 @@ def _wide_encoding(data: bytes) -> str | None:
     return None
 
 
-def _decode_single_bytes(data: bytes) -> str:
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are no UTF-8 come from an older encoding. Latin-1 fills the gaps of this one."""
+    assert isinstance(error, UnicodeDecodeError)
+    byte = error.object[error.start : error.start + 1]
+    return byte.decode("cp1252", "ignore") or byte.decode("latin-1"), error.start + 1
 
 
-def write_atomically(path: StrPath, content: str | bytes) -> None:
-    """Replace the file in one step, so that an interruption leaves the old one whole."""
+codecs.register_error(_LEGACY_BYTES, _as_windows_1252)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step, so that an interruption leaves the old one whole."""
+    # A pipe or a device cannot be replaced, and a folder gives its own error.
+    special = os.path.exists(path) and not os.path.isfile(path)
     target = Path(os.path.realpath(path))
-    data = content.encode() if isinstance(content, str) else content
     partial = target.parent / f".{uuid.uuid4().hex}.partial"
     try:
-        if target.exists() and not target.is_file():
-            # A pipe or a device cannot be replaced, and a folder gives its own error.
-            target.write_bytes(data)
-            return
-        with open(partial, "xb") as file:
-            file.write(data)
+        with open(path if special else partial, "wb") as file:
+            yield file
             file.flush()
-            os.fsync(file.fileno())
-        os.replace(partial, target)
+            if not special:
+                os.fsync(file.fileno())
+        if not special:
+            os.replace(partial, target)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
     finally:
-        if partial.exists():
+        if os.path.exists(partial):
             partial.unlink()
+
+
+def write_atomically(path: StrPath, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
 
 
 def make_folder(path: Path) -> Path:

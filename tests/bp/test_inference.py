@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from hypothesis import given
+from hypothesis import strategies as st
 
 from attnproof import bp
 from attnproof.bp.exact import exact_posteriors
@@ -16,7 +17,11 @@ from support import by_enumeration, largest_error, networks_with_evidence, share
 
 SMALL = ["asia", "cancer", "earthquake", "survey", "sachs"]
 LARGE = ["hepar2", "win95pts", "insurance"]
-AWKWARD = sorted((Path(__file__).parent / "awkward").glob("*.bif"))
+AWKWARD = sorted(
+    path
+    for path in (Path(__file__).parent / "awkward").iterdir()
+    if path.suffix in (".bif", ".uai", ".xmlbif")
+)
 OUR_WORDING = {
     "the evidence has probability zero": "impossible evidence",
     "the evidence names a state that the variable does not have": "unknown state",
@@ -31,6 +36,7 @@ def public(name):
 @pytest.mark.parametrize(
     ("name", "engine"),
     [(name, "routed") for name in [*SMALL, "child", "alarm", *LARGE]]
+    + [(name, "fused") for name in [*SMALL, "child", "alarm", *LARGE, "andes", "pigs"]]
     + [(name, "dense") for name in SMALL],
 )
 def test_public_networks_give_their_stored_answers(name, engine):
@@ -61,14 +67,16 @@ def test_awkward_files_give_their_answer_or_their_refusal(path):
                 bp.compile(bp.read(path)).posteriors(case["evidence"])
             assert cause in str(refusal.value)
         else:
-            found = bp.compile(bp.read(path)).posteriors(case["evidence"])
-            assert largest_error(found, case["marginals"]) < 1e-9
+            for engine in ("routed", "fused"):
+                found = bp.compile(bp.read(path)).posteriors(case["evidence"], engine)
+                assert largest_error(found, case["marginals"]) < 1e-9
 
 
 @given(networks_with_evidence())
 def test_every_engine_equals_the_sum_over_all_assignments(drawn):
     network, evidence = drawn
     model, (expected, mass) = bp.compile(network), by_enumeration(network, evidence)
+    total = by_enumeration(network, {})[1]
     for engine in ENGINES:
         if expected is None:
             with pytest.raises(bp.ImpossibleEvidence):
@@ -76,21 +84,67 @@ def test_every_engine_equals_the_sum_over_all_assignments(drawn):
         else:
             answer = model.infer(evidence, engine)
             assert largest_error(answer.marginals, expected) < 1e-12
-            assert answer.log_evidence == pytest.approx(math.log(mass), abs=1e-11)
+            assert answer.log_evidence == pytest.approx(math.log(mass / total), abs=1e-11)
     if expected is not None:
         row = [p for states in expected.values() for p in states.values()]
         assert exact_posteriors(network, model.plan, network.encode(evidence)) == (row, mass)
 
 
-def test_evidence_far_below_the_smallest_float_is_answered():
+@pytest.mark.parametrize("engine", ["routed", "fused"])
+def test_evidence_far_below_the_smallest_float_is_answered(engine):
     rare, count = Fraction(1, 10**10), 2000
     sensor = (rare, 1 - rare, rare, 1 - rare)
     variables = {"cause": ("a", "b")} | {f"t{i}": ("hit", "miss") for i in range(count)}
     prior = bp.Factor((0,), (Fraction(1, 4), Fraction(3, 4)))
     network = bp.Network(variables, (prior, *(bp.Factor((0, i + 1), sensor) for i in range(count))))
-    answer = bp.compile(network).infer({f"t{i}": "hit" for i in range(count)})
+    answer = bp.compile(network).infer({f"t{i}": "hit" for i in range(count)}, engine)
     assert answer.marginals["cause"]["a"] == pytest.approx(0.25, abs=1e-9)
     assert answer.log_evidence == pytest.approx(-20_000 * math.log(10))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("exponent", [150, 160, 320, 20_000])
+def test_tables_that_underflow_or_overflow_on_the_way_are_answered(engine, exponent):
+    small, large = Fraction(1, 10**exponent), Fraction(10**exponent)
+    rows = [(1, small), (1, small), (small, 1), (3 * small, 1), (large, large)]
+    factors = tuple(bp.Factor((0,), tuple(map(Fraction, row)), False) for row in rows)
+    found = bp.compile(bp.Network({"x": ("a", "b")}, factors)).posteriors({}, engine)
+    assert found["x"]["a"] == pytest.approx(0.75, abs=1e-9)
+
+
+@given(networks_with_evidence(), st.integers(0, 40))
+def test_lanes_give_what_the_transformer_gives_for_any_number_of_rows(drawn, count):
+    model, sizes = bp.compile(drawn[0]), drawn[0].sizes
+    cases = np.random.default_rng(count).integers(-1, sizes, (count, len(sizes)))
+    for fused, routed in zip(
+        *(model.infer_batch(cases, e) for e in ("fused", "routed")), strict=True
+    ):
+        np.testing.assert_allclose(fused, routed, rtol=0, atol=1e-11)
+
+
+def test_threads_change_nothing(asia):
+    cases = np.random.default_rng(0).integers(-1, 2, (100_003, 8))
+    cases[:, 5] = -1
+    one, three = (asia.posteriors_batch(cases, threads=threads) for threads in (1, 3))
+    assert np.array_equal(one, three)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_soft_evidence_is_one_more_factor(asia, engine):
+    extra = bp.Factor((6,), (Fraction(8), Fraction(2)), False)
+    network = bp.Network(asia.network.variables, (*asia.network.factors, extra))
+    expected, mass = by_enumeration(network, {"smoke": "yes"})
+    answer = asia.infer({"smoke": "yes", "xray": {"no": 2, "yes": 8}}, engine)
+    assert largest_error(answer.marginals, expected) < 1e-12
+    assert answer.log_evidence == pytest.approx(math.log(mass))
+
+
+@pytest.mark.parametrize(
+    "likelihoods", [{"yes": 1}, {"yes": -1, "no": 1}, {"yes": 0, "no": 0}, {"yes": "nan", "no": 1}]
+)
+def test_bad_soft_evidence_is_named(asia, likelihoods):
+    with pytest.raises(InputError, match="soft evidence on xray"):
+        asia.posteriors({"xray": likelihoods})
 
 
 def test_the_weights_are_the_same_for_every_network(asia):
@@ -100,7 +154,7 @@ def test_the_weights_are_the_same_for_every_network(asia):
     torch.testing.assert_close(other.state_dict(), asia.transformer.state_dict(), rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", ["dense", "routed"])
 @pytest.mark.parametrize("weight", ["feed_forward.down", "heads.1.value"])
 def test_the_answer_comes_from_the_weights(asia, engine, weight):
     broken = bp.compile(asia.network)

@@ -38,10 +38,10 @@ def test_show_survives_a_terminal_without_unicode():
     [
         "sys.argv = ['attnproof', 'claims']; from attnproof.cli import main; main()",
         "sys.argv = ['attnproof', '--help']; from attnproof.cli import main; main()",
-        "from attnproof import bp; bp.compile(bp.read('asia'))",
+        "sys.argv = ['attnproof', 'bp', 'infer', 'asia']; from attnproof.cli import main; main()",
     ],
 )
-def test_reading_and_compiling_never_import_torch(code):
+def test_the_ledger_and_fused_inference_never_import_torch(code):
     guard = "import sys; sys.modules['torch'] = sys.modules['rattler'] = None; "
     assert subprocess.run([sys.executable, "-c", guard + code], capture_output=True).returncode == 0
 
@@ -79,6 +79,34 @@ def test_a_compiled_model_is_certified_and_answers_and_its_trace_is_checked(tmp_
     assert json.loads(finished.stdout)["marginals"]["lung"]["yes"] == pytest.approx(0.055)
     for certificate in ("m.json", "t.json"):
         assert "accepted" in attnproof("check", tmp_path / certificate).stdout
+
+
+def test_a_csv_of_cases_gives_a_csv_of_posteriors(tmp_path):
+    (tmp_path / "in.csv").write_text("id;Smoke\r\nrené;YES\r\n", encoding="cp1252")
+    options = ["--evidence", "in.csv", "--target", "lung", "-o", "out.csv"]
+    (tmp_path / "out.csv").write_text("old")
+    assert attnproof("bp", "infer", "asia", *options, cwd=tmp_path).returncode == 2
+    assert (tmp_path / "out.csv").read_text() == "old"
+    assert attnproof("bp", "infer", "asia", *options, "--keep", "id", cwd=tmp_path).returncode == 0
+    header, row = (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()
+    assert header == "id,status,log_evidence,lung=yes,lung=no"
+    assert row.split(",")[:2] == ["rené", "ok"]
+    assert float(row.split(",")[3]) == pytest.approx(0.1)
+
+
+def test_a_converted_network_takes_a_uai_evidence_file_and_soft_evidence(tmp_path):
+    assert attnproof("bp", "convert", "asia", "-o", "a.uai", cwd=tmp_path).returncode == 0
+    (tmp_path / "seen").write_text("1\n1 2 0\n")
+    options = ["--evidence", "seen", "--soft", "3=9,1", "--json"]
+    answer = json.loads(attnproof("bp", "infer", "a.uai", *options, cwd=tmp_path).stdout)
+    assert answer["marginals"]["3"]["0"] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("options", [["-e", "down(web)=true"], ["--attention"]])
+def test_plots_are_written(tmp_path, options):
+    network = "asia" if "--attention" in options else ROOT / "examples" / "outage.kb"
+    assert attnproof("bp", "plot", network, *options, "-o", tmp_path / "p.png").returncode == 0
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_loopy_answers_are_labelled_approximate():

@@ -1,6 +1,7 @@
 """Exact inference in Bayesian networks by a transformer with constructed weights."""
 
-from attnproof.bp.formats import read
+from attnproof.bp.formats import read, write
+from attnproof.bp.formats.objects import from_pgmpy, from_pyagrum
 from attnproof.bp.model import Answer, Model, compile
 from attnproof.bp.network import Factor, ImpossibleEvidence, Network
 from attnproof.bp.plan import TooLarge
@@ -14,7 +15,10 @@ __all__ = [
     "Network",
     "TooLarge",
     "compile",
+    "from_pgmpy",
+    "from_pyagrum",
     "load",
     "read",
     "save",
+    "write",
 ]

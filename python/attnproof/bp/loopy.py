@@ -1,15 +1,15 @@
 """Loopy belief propagation on the same weights. It is approximate, and may not converge."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
+from attnproof.bp.evidence import Evidence, split_evidence
 from attnproof.bp.loopy_circuit import build_loopy_circuit
-from attnproof.bp.model import DEFAULT_ENGINE, by_name, check_engine
+from attnproof.bp.model import by_name, check_engine
 from attnproof.bp.network import ImpossibleEvidence, Network
-from attnproof.bp.prompt import allowed_states, build_prompt, read_logs, softmax_by_variable
+from attnproof.bp.prompt import build_prompt, indicator_weights, read_logs, softmax_by_variable
 from attnproof.bp.transformer import GateTransformer
 from attnproof.bp.weights import Slot
 from attnproof.errors import InputError
@@ -35,15 +35,17 @@ class LoopyModel:
     @torch.no_grad()
     def infer(
         self,
-        evidence: Mapping[str, object] | None = None,
-        engine: str = DEFAULT_ENGINE,
+        evidence: Evidence | None = None,
+        engine: str = "routed",
         max_rounds: int = 200,
         tolerance: float = 1e-6,
     ) -> LoopyAnswer:
         """The beliefs once no message moves by more than `tolerance`, or after `max_rounds`."""
         check_engine(engine, self.circuit)
-        allowed = allowed_states(self.network, np.array([self.network.encode(evidence or {})]))
-        start = build_prompt(self.circuit, allowed)
+        if engine == "fused":
+            raise InputError("loopy belief propagation runs on the routed or the dense engine")
+        case, soft, _ = split_evidence(self.network, evidence or {})
+        start = build_prompt(self.circuit, indicator_weights(self.network, case, soft))
         start[:, self._messages, Slot.FLAG] = 1
         tokens = self.transformer.run(torch.from_numpy(start), self.circuit, engine)
         rounds, converged = 0, False

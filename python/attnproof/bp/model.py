@@ -1,7 +1,7 @@
 """A compiled network, and the queries that it answers."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -9,18 +9,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from attnproof.bp.circuit import Circuit, build_circuit
+from attnproof.bp.evidence import Evidence, checked_cases, split_evidence
 from attnproof.bp.network import UNOBSERVED, ImpossibleEvidence, Network
 from attnproof.bp.plan import MAX_ENTRIES, Plan, search_plan
-from attnproof.bp.prompt import allowed_states, build_prompt, read_logs, softmax_by_variable
+from attnproof.bp.prompt import build_prompt, indicator_weights, read_logs, softmax_by_variable
 from attnproof.errors import InputError, unknown
 
 if TYPE_CHECKING:
+    from attnproof.bp.fused import FusedEngine
     from attnproof.bp.transformer import GateTransformer
 
-ENGINES = ("dense", "routed")
-DEFAULT_ENGINE = "routed"
-#: Real attention takes time quadratic in the tokens.
-MAX_DENSE_TOKENS = 10_000
+ENGINES = ("dense", "routed", "fused")
+DEFAULT_ENGINE = "fused"
+#: Real attention takes time quadratic in the tokens, and a token takes 224 bytes.
+MAX_TOKENS = {"dense": 10_000, "routed": 15_000_000}
 
 # Cases go through the transformer together, up to this many tokens in all.
 _BATCH_TOKENS = 200_000
@@ -34,25 +36,28 @@ class Answer:
     engine: str
     log_evidence: float
     marginals: dict[str, dict[str, float]]
+    #: The posterior of every state in one row, those of hidden variables included.
+    row: list[float] = field(repr=False)
 
 
 def check_engine(engine: str, circuit: Circuit) -> None:
     if engine not in ENGINES:
         raise InputError(unknown("engine", engine, ENGINES))
-    if engine == "dense" and len(circuit) > MAX_DENSE_TOKENS:
+    if len(circuit) > MAX_TOKENS.get(engine, len(circuit)):
+        larger = ENGINES[ENGINES.index(engine) + 1]
         raise InputError(
-            f"this network has {len(circuit):,} tokens, and the dense engine takes at most "
-            f"{MAX_DENSE_TOKENS:,}. Use the routed engine (--engine routed)."
+            f"this network has {len(circuit):,} tokens, and the {engine} engine takes at most "
+            f"{MAX_TOKENS[engine]:,}. Use the {larger} engine (--engine {larger})."
         )
 
 
-def by_name(network: Network, row: Sequence[Number]) -> dict[str, dict[str, Number]]:
-    """A row of all states as {variable: {state: value}}."""
+def by_name(
+    network: Network, row: Sequence[Number], hidden: bool = False
+) -> dict[str, dict[str, Number]]:
+    """A row of all states as {variable: {state: value}}, with the hidden variables or without."""
     values = iter(row)
-    return {
-        name: {state: next(values) for state in states}
-        for name, states in network.variables.items()
-    }
+    named = {v: dict(zip(states, values, strict=False)) for v, states in network.variables.items()}
+    return named if hidden or not network.hidden else {v: named[v] for v in network.declared}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,36 +77,52 @@ class Model:
 
         return GateTransformer()
 
-    def prompt(self, evidence: Mapping[str, object] | None = None) -> Floats:
+    @cached_property
+    def _fused(self) -> "FusedEngine":
+        from attnproof.bp.fused import FusedEngine
+
+        return FusedEngine(self.network, self.circuit)
+
+    @cached_property
+    def log_partition(self) -> float:
+        """The log of the total weight of all assignments, which is 0 for a Bayesian network."""
+        if self.network.is_bayesian:
+            return 0.0
+        nothing = np.full((1, len(self.network.sizes)), UNOBSERVED)
+        return float(self._fused.run(nothing, np.ones(self.network.offsets[-1]), 1)[1][0])
+
+    def prompt(self, evidence: Evidence | None = None) -> Floats:
         """The transformer's input, of shape (tokens, 14)."""
-        allowed = allowed_states(self.network, np.array([self.network.encode(evidence or {})]))
-        tokens: Floats = build_prompt(self.circuit, allowed)[0]
+        case, soft, _ = split_evidence(self.network, evidence or {})
+        tokens: Floats = build_prompt(self.circuit, indicator_weights(self.network, case, soft))[0]
         return tokens
 
-    def infer(
-        self, evidence: Mapping[str, object] | None = None, engine: str = DEFAULT_ENGINE
-    ) -> Answer:
+    def infer(self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE) -> Answer:
         """All marginals, and the log-probability of the evidence."""
         evidence = evidence or {}
-        marginals, log_evidence = self.infer_batch([self.network.encode(evidence)], engine)
-        if log_evidence[0] == -np.inf:
+        case, soft, log_scale = split_evidence(self.network, evidence)
+        marginals, (log_evidence,) = self._run(case, soft, engine, 1)
+        if log_evidence == -np.inf:
             seen = [f"{name}={state}" for name, state in evidence.items()]
             listed = ", ".join(seen[:10]) + (", ..." if len(seen) > 10 else "")
             raise ImpossibleEvidence(
                 f"impossible evidence: the network gives ({listed}) probability zero, "
                 "so there is no posterior. Drop or change an observation."
             )
-        return Answer(engine, float(log_evidence[0]), by_name(self.network, marginals[0].tolist()))
+        row = marginals[0].tolist()
+        return Answer(engine, float(log_evidence) + log_scale, by_name(self.network, row), row)
 
     def posteriors(
-        self, evidence: Mapping[str, object] | None = None, engine: str = DEFAULT_ENGINE
+        self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE
     ) -> dict[str, dict[str, float]]:
         """{variable: {state: probability}}. Observed variables are one-hot."""
         return self.infer(evidence, engine).marginals
 
-    def posteriors_batch(self, cases: ArrayLike, engine: str = DEFAULT_ENGINE) -> Floats:
+    def posteriors_batch(
+        self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
+    ) -> Floats:
         """State indices (rows, variables), -1 where unobserved -> posteriors (rows, all states)."""
-        marginals, log_evidence = self.infer_batch(cases, engine)
+        marginals, log_evidence = self.infer_batch(cases, engine, threads)
         if len(impossible := np.flatnonzero(log_evidence == -np.inf)):
             raise ImpossibleEvidence(
                 f"impossible evidence: row {impossible[0]} has probability zero. "
@@ -109,41 +130,37 @@ class Model:
             )
         return marginals
 
-    def infer_batch(self, cases: ArrayLike, engine: str = DEFAULT_ENGINE) -> tuple[Floats, Floats]:
-        """Posteriors and log-evidence of each row. An impossible row gets zeros and -inf."""
+    def infer_batch(
+        self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
+    ) -> tuple[Floats, Floats]:
+        """Posteriors and log-evidence of each row. An impossible row gets zeros and -inf.
+
+        `fused` uses all cores, unless `threads` says otherwise.
+        """
+        soft = np.ones(self.network.offsets[-1])
+        return self._run(checked_cases(self.network, cases), soft, engine, threads)
+
+    def _run(
+        self, rows: NDArray[np.int64], soft: Floats, engine: str, threads: int | None
+    ) -> tuple[Floats, Floats]:
         check_engine(engine, self.circuit)
-        rows = self._checked_cases(cases)
-        logs = np.empty((len(rows), len(self.circuit.outputs) + 1))
-        together = max(1, _BATCH_TOKENS // len(self.circuit))
-        for start in range(0, len(rows), together):
-            batch = slice(start, start + together)
-            logs[batch] = self._run_transformer(rows[batch], engine)
-        return softmax_by_variable(self.network, logs[:, :-1]), logs[:, -1].copy()
+        if engine == "fused":
+            marginals, log_mass = self._fused.run(rows, soft, threads)
+        else:
+            logs = np.empty((len(rows), len(self.circuit.outputs) + 1))
+            together = max(1, _BATCH_TOKENS // len(self.circuit))
+            for start in range(0, len(rows), together):
+                weights = indicator_weights(self.network, rows[start : start + together], soft)
+                logs[start : start + together] = self._run_transformer(weights, engine)
+            marginals, log_mass = softmax_by_variable(self.network, logs[:, :-1]), logs[:, -1]
+        return marginals, log_mass - (self.log_partition if self.log_partition > -np.inf else 0)
 
-    def _checked_cases(self, cases: ArrayLike) -> NDArray[np.int64]:
-        network = self.network
-        wanted = f"cases must be integers of shape (rows, {len(network.sizes)})"
-        try:
-            rows = np.asarray(cases)
-        except ValueError:
-            raise InputError(f"{wanted}; the rows differ in length") from None
-        if rows.ndim != 2 or rows.shape[1] != len(network.sizes) or rows.dtype.kind not in "iu":
-            raise InputError(f"{wanted}; got {rows.dtype} of shape {rows.shape}")
-        wrong = (rows < UNOBSERVED) | (rows >= np.array(network.sizes))
-        if wrong.any():
-            row, v = np.argwhere(wrong)[0]
-            raise InputError(
-                f"row {row}: {network.names[v]} has no state {rows[row, v]}; "
-                f"use 0 to {network.sizes[v] - 1}, or -1 for unobserved"
-            )
-        return rows.astype(np.int64, copy=False)
-
-    def _run_transformer(self, rows: NDArray[np.int64], engine: str) -> Floats:
+    def _run_transformer(self, weights: Floats, engine: str) -> Floats:
         """The logs in the output tokens and the total's token."""
         import torch
 
         circuit, transformer = self.circuit, self.transformer
-        prompt = torch.from_numpy(build_prompt(circuit, allowed_states(self.network, rows)))
+        prompt = torch.from_numpy(build_prompt(circuit, weights))
         if transformer.sharpness.dtype != prompt.dtype:
             raise InputError("the transformer must stay in float64, or its heads misroute")
         with torch.no_grad():

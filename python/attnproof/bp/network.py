@@ -32,6 +32,8 @@ class Network:
 
     variables: dict[str, tuple[str, ...]]
     factors: tuple[Factor, ...]
+    #: Variables that a compiler added, such as the gates of a rule. Answers leave them out.
+    hidden: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         if not self.variables or not all(self.variables.values()):
@@ -51,6 +53,10 @@ class Network:
         return tuple(self.variables)
 
     @cached_property
+    def declared(self) -> tuple[str, ...]:
+        return tuple(name for name in self.variables if name not in self.hidden)
+
+    @cached_property
     def sizes(self) -> tuple[int, ...]:
         return tuple(len(states) for states in self.variables.values())
 
@@ -60,12 +66,18 @@ class Network:
         return tuple(itertools.accumulate(self.sizes, initial=0))
 
     @cached_property
+    def is_bayesian(self) -> bool:
+        """Whether each variable has one conditional table, and there are no others."""
+        children = [f.scope[-1] if f.conditional and f.scope else -1 for f in self.factors]
+        return sorted(children) == list(range(len(self.sizes)))
+
+    @cached_property
     def _indices(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.variables)}
 
     def index(self, name: str) -> int:
-        if name not in self._indices:
-            raise InputError(unknown("variable", name, self.names))
+        if name not in self._indices or name in self.hidden:
+            raise InputError(unknown("variable", name, self.declared))
         return self._indices[name]
 
     def encode(self, evidence: Mapping[str, object]) -> list[int]:

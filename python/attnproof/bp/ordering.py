@@ -17,7 +17,7 @@ _CROWDED = 64
 @dataclass(frozen=True)
 class Order:
     variables: tuple[int, ...]
-    #: The total size of the tables that eliminating the variables makes.
+    #: The total size of the junction tree's tables.
     entries: int
 
 
@@ -67,7 +67,7 @@ def _greedy(
 
     current = {v: key(v) for v in range(len(sizes))}
     heap = sorted(current.values())
-    order, entries = [], 0
+    order, entries, separators = [], 0, set[frozenset[int]]()
     while heap:
         popped = heapq.heappop(heap)
         v = popped[-1]
@@ -75,7 +75,10 @@ def _greedy(
             continue
         del current[v]
         order.append(v)
-        entries += sizes[v] * math.prod(sizes[u] for u in neighbours[v])
+        # A clique that lies within an earlier one is no node of the junction tree.
+        if frozenset(neighbours[v] | {v}) not in separators:
+            entries += sizes[v] * math.prod(sizes[u] for u in neighbours[v])
+        separators.add(frozenset(neighbours[v]))
         if entries > limit:
             return None
         for u in neighbours[v]:

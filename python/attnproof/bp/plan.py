@@ -171,6 +171,9 @@ def search_plan(network: Network, max_entries: int = MAX_ENTRIES) -> Plan:
     scopes = [factor.scope for factor in network.factors]
     attempts = greedy_orders(network.sizes, scopes, max_entries)
     orders = [order for order in itertools.islice(attempts, 3) if order is not None]
+    few_variables = len(network.sizes) <= 5_000
+    if not orders and few_variables:
+        orders = [order for order in itertools.islice(attempts, 9) if order is not None]
     if not orders:
         raise TooLarge(
             f"exact inference on this network needs more than {max_entries:,} table entries. "
@@ -180,6 +183,6 @@ def search_plan(network: Network, max_entries: int = MAX_ENTRIES) -> Plan:
     more = min(60, min(order.entries for order in orders) // (40 * len(network.sizes)))
     orders += [order for order in itertools.islice(attempts, more) if order is not None]
     orders.sort(key=lambda order: order.entries)
-    finalists = orders[: 1 if len(network.sizes) > 5_000 else 4]
+    finalists = orders[: 4 if few_variables else 1]
     plans = (plan_for_order(network, order.variables) for order in finalists)
     return min(plans, key=lambda plan: plan.operations)

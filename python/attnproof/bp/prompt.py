@@ -8,9 +8,9 @@ from attnproof.bp.network import UNOBSERVED, Network
 from attnproof.bp.weights import WIDTH, Slot
 
 
-def build_prompt(circuit: Circuit, allowed: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Tokens of shape (cases, gates, 14). `allowed` marks the states that each case leaves open."""
-    tokens = np.zeros((len(allowed), len(circuit), WIDTH))
+def build_prompt(circuit: Circuit, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Tokens of shape (cases, gates, 14), from each case's `indicator_weights`."""
+    tokens = np.zeros((len(weights), len(circuit), WIDTH))
     position = np.arange(len(circuit), dtype=np.float64)
     leaves = len(circuit.leaf_logs)
     tokens[..., Slot.ONE] = 1
@@ -22,17 +22,19 @@ def build_prompt(circuit: Circuit, allowed: NDArray[np.bool_]) -> NDArray[np.flo
     tokens[..., Slot.IS_PRODUCT] = circuit.kind == Kind.PRODUCT
     tokens[..., Slot.IS_QUOTIENT] = circuit.kind == Kind.QUOTIENT
     tokens[:, :leaves, Slot.LOG] = circuit.leaf_logs
-    tokens[:, circuit.indicators, Slot.FLAG] = allowed
+    tokens[:, circuit.indicators, Slot.FLAG] = weights > 0
+    tokens[:, circuit.indicators, Slot.LOG] = np.log(np.where(weights > 0, weights, 1))
     tokens[:, circuit.indicators.stop : leaves, Slot.FLAG] = 1
     return tokens
 
 
-def allowed_states(network: Network, cases: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """For each case, which states of the row of all states its evidence leaves open."""
+def indicator_weights(
+    network: Network, cases: NDArray[np.int64], soft: NDArray[np.float64] | float = 1.0
+) -> NDArray[np.float64]:
+    """For each case and state, 0 if an observation rules it out, and else its soft weight."""
     state = np.arange(network.offsets[-1]) - np.repeat(network.offsets[:-1], network.sizes)
     seen = np.repeat(cases, network.sizes, axis=1)
-    allowed: NDArray[np.bool_] = (seen == UNOBSERVED) | (seen == state)
-    return allowed
+    return np.where((seen == UNOBSERVED) | (seen == state), soft, 0.0)
 
 
 def read_logs(tokens: NDArray[np.float64]) -> NDArray[np.float64]:

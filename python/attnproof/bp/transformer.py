@@ -41,8 +41,11 @@ class Head(nn.Module):
 
     def route(self, asking: Tensor, tokens: Tensor) -> Tensor:
         """The gather that `bp.routing` proves this head to be: query (2t, -1) reads token t."""
-        target = (linear(asking.detach(), self.query[:1]) / 2).round().long()
-        fetched = tokens.gather(-2, target.expand(*target.shape[:-1], tokens.shape[-1]))
+        target = (asking.detach() @ self.query[0] / 2).round().long()
+        # Unlike `gather`, indexing keeps no hold on `tokens`, which `route` goes on to overwrite.
+        sequences = tokens.reshape(-1, *tokens.shape[-2:])
+        rows = torch.arange(len(sequences), device=tokens.device).unsqueeze(1)
+        fetched = sequences[rows, target.view(len(sequences), -1)].view_as(asking)
         return linear(linear(fetched, self.value), self.output)
 
 
@@ -76,6 +79,12 @@ class GateTransformer(nn.Module):
             x = self.attended(tokens + sum(head(tokens, self.sharpness) for head in self.heads))
             tokens = self.out(x + self.feed_forward(x))
         return tokens
+
+    def patterns(self, tokens: Tensor) -> Tensor:
+        """The attention weights (heads, ..., n, n), which the forward pass never holds whole."""
+        heads = [head for head in self.heads if isinstance(head, Head)]
+        scores = [linear(tokens, head.query) @ linear(tokens, head.key).mT for head in heads]
+        return (self.sharpness * torch.stack(scores)).softmax(-1)
 
     def run(self, tokens: Tensor, circuit: Circuit, engine: str) -> Tensor:
         """As many passes as the circuit is deep, by the `dense` or the `routed` engine."""

@@ -60,6 +60,23 @@ def spinner(first: str) -> Iterator[Callable[[str], None]]:
         yield status.update
 
 
+@contextmanager
+def progress_bars(hide: bool = False) -> Iterator[Callable[[str, float], None]]:
+    """A bar for each name that is not yet at 1, on standard error, on a terminal only."""
+    from rich.progress import Progress, TaskID
+
+    bars: dict[str, TaskID] = {}
+    screen, quiet = Console(stderr=True), hide or not sys.stderr.isatty()
+    with Progress(console=screen, transient=True, disable=quiet, redirect_stdout=False) as progress:
+
+        def show(name: str, fraction: float) -> None:
+            if name not in bars:
+                bars[name] = progress.add_task(name, total=1)
+            progress.update(bars[name], completed=fraction, visible=fraction < 1)
+
+        yield show
+
+
 def print_figures(record: "Record") -> None:
     rows = table("Figure", "Ours", "Paper", "Agrees", "Role", "Basis")
     for figure in record.figures:

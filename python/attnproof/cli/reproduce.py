@@ -1,10 +1,8 @@
 """`reproduce`: run a claim's experiment."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,9 +10,6 @@ from attnproof.cli import output
 from attnproof.errors import InputError
 from attnproof.ledger.entries import load_ledger
 from attnproof.project import find_project
-
-if TYPE_CHECKING:
-    from attnproof.experiments.executors import ShowProgress
 
 
 def reproduce(
@@ -52,7 +47,7 @@ def reproduce(
             f"{out} already holds." + " A GPU is used if there is one." * (preset == "paper"),
             file=sys.stderr,
         )
-    with _progress_bars() as show:
+    with output.progress_bars() as show:
         run = runner.reproduce(
             claim, preset, out, seeds=seeds, scheduler=scheduler, workers=workers, show=show
         )
@@ -67,23 +62,3 @@ def reproduce(
         print("The quick preset only shows that the experiment runs. These figures are no result.")
     if publish:
         print("Published. Run `make lock` to pin the new figures.")
-
-
-@contextmanager
-def _progress_bars() -> Iterator["ShowProgress"]:
-    from rich.console import Console
-    from rich.progress import Progress, TaskID
-
-    from attnproof.experiments.job import Job
-
-    bars: dict[str, TaskID] = {}
-    quiet = not sys.stderr.isatty()
-    with Progress(console=Console(stderr=True), transient=True, disable=quiet) as progress:
-
-        def show(job: Job, fraction: float) -> None:
-            name = f"{job.name}, seed {job.seed}"
-            if name not in bars:
-                bars[name] = progress.add_task(name, total=1)
-            progress.update(bars[name], completed=fraction, visible=fraction < 1)
-
-        yield show

@@ -29,7 +29,7 @@ class Pending(Protocol):
 
 
 Submit = Callable[[Job, Path], Pending]
-ShowProgress = Callable[[Job, float], None]
+ShowProgress = Callable[[str, float], None]
 
 
 def open_executor(scheduler: str | None, workers: int | None) -> AbstractContextManager[Submit]:
@@ -47,7 +47,8 @@ def run_jobs(jobs: Sequence[Job], root: Path, submit: Submit, show: ShowProgress
             if stored_result(jobs[index], root) is None:
                 store_result(jobs[index], root, results[index])
         for index, job in enumerate(jobs):
-            show(job, 1.0 if index in results else read_progress(job, root))
+            fraction = 1.0 if index in results else read_progress(job, root)
+            show(f"{job.name}, seed {job.seed}", fraction)
         if not pending:
             return [results[index] for index in range(len(jobs))]
         time.sleep(0.1)

@@ -52,7 +52,7 @@ def reproduce(
     seeds: int | None = None,
     scheduler: str | None = None,
     workers: int | None = None,
-    show: ShowProgress = lambda job, fraction: None,
+    show: ShowProgress = lambda name, fraction: None,
 ) -> Run:
     """Run the claim's experiment. Finished and half-finished jobs under `out` are reused."""
     experiment = experiment_of(claim)

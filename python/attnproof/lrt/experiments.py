@@ -24,7 +24,9 @@ def _experiment(
 
     def preset(name: str, seeds: int, count: int) -> Preset:
         training = {variant: variants.settings(variant, name) for variant in names}
-        work = sum(s["recipe"]["steps"] * s["architecture"]["width"] ** 2 for s in training.values())
+        work = sum(
+            s["recipe"]["steps"] * s["architecture"]["width"] ** 2 for s in training.values()
+        )
         return Preset(seeds, training, {"episodes": count}, work / _WORK_PER_MINUTE)
 
     return Experiment(

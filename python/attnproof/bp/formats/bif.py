@@ -3,16 +3,14 @@
 import itertools
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from attnproof.bp.formats import tables
+from attnproof.bp.formats.builder import NetworkBuilder, at
 from attnproof.bp.formats.scanner import Scanner, Token
-from attnproof.bp.network import Factor, Network
-from attnproof.errors import InputError
+from attnproof.bp.network import Network
 
 _TYPE = re.compile(r"discrete\s*(?:\[\s*(\d{1,9})\s*\])?", re.IGNORECASE | re.ASCII)
 
@@ -58,15 +56,8 @@ def _counted_names(tokens: list[Token], count: int | None) -> list[str]:
 class _Parser(Scanner):
     def __init__(self, text: str, source: str) -> None:
         super().__init__(text, source)
-        self.variables: dict[str, tuple[str, ...]] = {}
-        self.declared_at: dict[str, Token] = {}
-
-    @contextmanager
-    def _at(self, token: Token, about: str = "") -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise self.error(token, f"{about}{error}") from None
+        self.builder = NetworkBuilder()
+        self.variables = self.builder.variables
 
     def network(self) -> Network:
         blocks = []
@@ -81,9 +72,14 @@ class _Parser(Scanner):
                 blocks.append(self._probability(token))
             elif not token.is_mark(";"):
                 raise self.unexpected(token, "a BIF block ('network', 'variable', 'probability')")
-        if not self.variables:
-            raise self.error(token, "the file declares no variable. Is it empty or cut off?")
-        return self._assemble(blocks)
+        for block in blocks:
+            written = _spaced_names(block.header)
+            if not all(name in self.variables for name in written):
+                written = _names(block.header)
+            place = self.place(block.start)
+            child, parents = self.builder.family(written, place)
+            self.builder.store(child, parents, self._table(block, child, parents), place)
+        return self.builder.finish(self.place(token))
 
     def _statements(self) -> Iterator[Token]:
         """The first token of each statement in a block, properties aside."""
@@ -95,18 +91,14 @@ class _Parser(Scanner):
 
     def _variable(self, start: Token) -> None:
         name = " ".join(_names(self.until("{", allowed="")))
-        if not name:
-            raise self.error(start, "this variable has no name")
+        states: list[str] = []
         for token in self._statements():
-            if token.keyword != "type":
-                raise self.unexpected(token, "'type', 'property' or '}'")
-            if name in self.variables:
-                raise self.error(token, f"{name} is declared twice")
-            self.variables[name], self.declared_at[name] = self._states(token, name), start
-        if self.declared_at.get(name) != start:
-            raise self.error(start, f"{name} has no 'type discrete' with its states")
+            if token.keyword != "type" or states:
+                raise self.unexpected(token, "one 'type', 'property' or '}'")
+            states = self._states(token, name)
+        self.builder.declare(name, states, self.place(start))
 
-    def _states(self, start: Token, name: str) -> tuple[str, ...]:
+    def _states(self, start: Token, name: str) -> list[str]:
         if not self.peek().keyword.startswith("discrete") and self.peek().kind != "end":
             raise self.unexpected(self.next(), f"'discrete' as the type of {name}")
         kind = _TYPE.fullmatch(" ".join(_names(self.until("{", allowed=""))))
@@ -116,10 +108,7 @@ class _Parser(Scanner):
         states = _counted_names(self.until("}"), count)
         if not states or count not in (None, len(states)):
             raise self.error(start, f"{name} declares {count or 0} states and lists {len(states)}")
-        [(commonest, times)] = Counter(states).most_common(1)
-        if times > 1:
-            raise self.error(start, f"{name} lists the state {commonest!r} twice")
-        return tuple(states)
+        return states
 
     def _probability(self, start: Token) -> _Block:
         self.expect("(")
@@ -133,52 +122,9 @@ class _Parser(Scanner):
             block.entries.append(_Entry(token, states, numbers))
         return block
 
-    def _assemble(self, blocks: list[_Block]) -> Network:
-        parents: dict[str, list[str]] = {}
-        block_of: dict[str, _Block] = {}
-        for block in blocks:
-            child, *others = self._family(block)
-            if child in parents:
-                raise self.error(block.start, f"{child} has a second probability block")
-            parents[child], block_of[child] = others, block
-        for name, token in self.declared_at.items():
-            if name not in parents:
-                raise self.error(token, f"{name} has no probability block. Is the file cut off?")
-        if cycle := tables.find_cycle(parents):
-            message = f"the network has a cycle: {' -> '.join(cycle)}. Remove one of these arcs."
-            raise self.error(block_of[cycle[0]].start, message)
-        index = {name: position for position, name in enumerate(self.variables)}
-        factors = [
-            Factor(
-                tuple(index[member] for member in (*parents[name], name)),
-                self._table(block_of[name], name, parents[name]),
-            )
-            for name in self.variables
-        ]
-        return Network(self.variables, tuple(factors))
-
-    def _family(self, block: _Block) -> list[str]:
-        """The child, then its parents."""
-        written = _spaced_names(block.header)
-        if not all(name in self.variables for name in written):
-            written = _names(block.header)
-        with self._at(block.start):
-            family = [tables.resolve(name, self.variables, "variable") for name in written]
-        if not family:
-            raise self.error(block.start, "this probability block names no variable")
-        if len(set(family[1:])) < len(family) - 1:
-            raise self.error(block.start, f"{family[0]} lists a parent twice")
-        return family
-
     def _table(self, block: _Block, child: str, parents: list[str]) -> tuple[Fraction, ...]:
         width = len(self.variables[child])
-        parent_states = [self.variables[parent] for parent in parents]
-        count = math.prod(map(len, parent_states))
-        if count * width > tables.MAX_TABLE_ENTRIES:
-            message = (
-                f"the table of {child} is past the limit of {tables.MAX_TABLE_ENTRIES:,} entries"
-            )
-            raise self.error(block.start, message)
+        count = math.prod(len(self.variables[parent]) for parent in parents)
         # The default row is kept under None.
         rows: dict[tuple[str, ...] | None, list[Fraction]] = {}
         for entry in block.entries:
@@ -189,10 +135,10 @@ class _Parser(Scanner):
                     raise self.error(entry.start, f"{what} is given twice")
                 if len(row) != width:
                     raise self.error(entry.start, f"{what} has {len(row)} numbers, not {width}")
-                with self._at(entry.start):
+                with at(self.place(entry.start)):
                     rows[key] = tables.normalise_row(row, what)
         entries: list[Fraction] = []
-        for key in itertools.product(*parent_states):
+        for key in self.builder.parent_states(parents):
             if key not in rows and None not in rows:
                 missing = f"row for ({', '.join(key)}) and no default" if key else "table"
                 raise self.error(block.start, f"{child} has no {missing}")
@@ -202,7 +148,7 @@ class _Parser(Scanner):
     def _rows(
         self, entry: _Entry, child: str, parents: list[str], count: int
     ) -> Iterator[tuple[tuple[str, ...] | None, list[Fraction]]]:
-        numbers = [self._number(token, child) for token in entry.numbers]
+        numbers = [self.number(token, child) for token in entry.numbers]
         if entry.start.keyword == "default":
             yield None, numbers
         elif entry.start.keyword == "table":
@@ -211,7 +157,7 @@ class _Parser(Scanner):
                 message = f"the table of {child} has {len(numbers)} numbers, not {expected}"
                 raise self.error(entry.start, message)
             # In `table` the child runs slowest.
-            keys = itertools.product(*(self.variables[parent] for parent in parents))
+            keys = self.builder.parent_states(parents)
             yield from ((key, numbers[row::count]) for row, key in enumerate(keys))
         else:
             yield self._row_key(entry, child, parents), numbers
@@ -223,14 +169,8 @@ class _Parser(Scanner):
                 f"this row names {len(written)} states, but {child} has {len(parents)} parents"
             )
             raise self.error(entry.start, message)
-        with self._at(entry.start, f"in the table of {child}: "):
+        with at(self.place(entry.start), f"in the table of {child}: "):
             return tuple(
                 tables.resolve(state, self.variables[parent], f"{parent} state")
                 for state, parent in zip(written, parents, strict=True)
             )
-
-    def _number(self, token: Token, child: str) -> Fraction:
-        try:
-            return tables.parse_entry(token.text)
-        except InputError as error:
-            raise self.error(token, f"in the table of {child}: {error}") from None

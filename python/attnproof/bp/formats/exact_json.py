@@ -14,7 +14,8 @@ def describe_network(network: Network) -> dict[str, Any]:
         child = {"child": scope[-1]} if factor.conditional and scope else {}
         factors.append({"scope": scope, **child, "entries": [exact(e) for e in factor.entries]})
     variables = [{"name": name, "states": list(s)} for name, s in network.variables.items()]
-    return {"variables": variables, "factors": factors}
+    hidden = {"hidden": sorted(network.hidden)} if network.hidden else {}
+    return {"variables": variables, "factors": factors, **hidden}
 
 
 def restore_network(described: Mapping[str, Any]) -> Network:
@@ -28,4 +29,4 @@ def restore_network(described: Mapping[str, Any]) -> Network:
         )
         for factor in described["factors"]
     )
-    return Network(variables, factors)
+    return Network(variables, factors, frozenset(described.get("hidden", ())))

@@ -1,18 +1,14 @@
-"""A tokenizer for brace-and-semicolon formats that knows the line of every token."""
+"""A tokenizer for text formats that knows the line of every token."""
 
 import re
+from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
+from attnproof.bp.formats.builder import Place
+from attnproof.bp.formats.tables import parse_entry
 from attnproof.errors import InputError
 
-_BLANK = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
-_TOKEN = re.compile(
-    r"""(?P<mark>[{}(),;|])
-      | "(?P<quoted>(?:[^"\\\n]|\\.)*)"
-      | [“”](?P<curly>[^“”\n]*)[“”]
-      | (?P<word>(?:[^\s{}(),;|"/]|/(?![/*]))+)""",
-    re.VERBOSE,
-)
 _FREE_TEXT = re.compile(r'(?:[^;"]|"[^"\n]*"|")*+;')
 
 
@@ -31,12 +27,34 @@ class Token(NamedTuple):
 
 
 class Scanner:
+    """The patterns are BIF's. Other formats override them."""
+
+    BLANK = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
+    TOKEN = re.compile(
+        r"""(?P<mark>[{}(),;|])
+          | "(?P<quoted>(?:[^"\\\n]|\\.)*)"
+          | [“”](?P<curly>[^“”\n]*)[“”]
+          | (?P<word>(?:[^\s{}(),;|"/]|/(?![/*]))+)""",
+        re.VERBOSE,
+    )
+
     def __init__(self, text: str, source: str) -> None:
         self.text, self.source, self.offset = text, source, 0
 
     def error(self, token: Token, message: str) -> InputError:
         line = self.text.count("\n", 0, token.offset) + 1
         return InputError(f"{self.source}:{line}: {message}")
+
+    def place(self, token: Token) -> Place:
+        return partial(self.error, token)
+
+    def number(self, token: Token, owner: str) -> Fraction:
+        if token.kind == "end":
+            raise self.unexpected(token, f"a number of {owner}")
+        try:
+            return parse_entry(token.text)
+        except InputError as error:
+            raise self.error(token, f"in the table of {owner}: {error}") from None
 
     def unexpected(self, token: Token, wanted: str) -> InputError:
         if token.kind == "end":
@@ -48,14 +66,14 @@ class Scanner:
         return self.error(token, f"expected {wanted}, found {token.text[:40]!r}")
 
     def _skip_blank(self) -> int:
-        blank = _BLANK.match(self.text, self.offset)
+        blank = self.BLANK.match(self.text, self.offset)
         return blank.end() if blank else self.offset
 
     def next(self) -> Token:
         start = self._skip_blank()
         if start == len(self.text):
             return Token("end", "", len(self.text.rstrip()))
-        match = _TOKEN.match(self.text, start)
+        match = self.TOKEN.match(self.text, start)
         if match is None or match.lastgroup is None:
             raise self.error(Token("end", "", start), "this quotation or comment is never closed")
         self.offset = match.end()

@@ -1,8 +1,7 @@
-"""The rules that a Bayesian network must meet, whatever format it came in."""
+"""The numbers, rows and names of a table, whatever format it came in."""
 
-import graphlib
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -37,11 +36,11 @@ def describe_row(child: str, parent_states: Sequence[str]) -> str:
     return f"the row ({', '.join(parent_states)}) of {child}"
 
 
-def normalise_row(row: Sequence[Fraction], what: str) -> list[Fraction]:
+def normalise_row(row: Sequence[Fraction], what: str, weights: bool = False) -> list[Fraction]:
     total = sum(row, Fraction(0))
     if total == 1:
         return list(row)
-    if abs(total - 1) > ROW_TOLERANCE:
+    if total == 0 or (not weights and abs(total - 1) > ROW_TOLERANCE):
         shown = Decimal(total.numerator) / total.denominator
         raise InputError(f"{what} sums to {shown:.6g}; it must be within 0.01 of 1")
     return [entry / total for entry in row]
@@ -55,12 +54,3 @@ def resolve(name: str, declared: Collection[str], what: str) -> str:
     if len(alike) != 1:
         raise InputError(unknown(what, name, declared))
     return alike[0]
-
-
-def find_cycle(parents: Mapping[str, Sequence[str]]) -> list[str] | None:
-    """A path from parent to child that returns to its start, if there is one."""
-    try:
-        graphlib.TopologicalSorter(parents).prepare()
-    except graphlib.CycleError as error:
-        return list(error.args[1])
-    return None

@@ -21,7 +21,16 @@ if TYPE_CHECKING:
 TOLERANCE = Fraction(1, 10**9)
 #: For logarithms. It allows for the rounding of one as large as 70,000.
 LOG_TOLERANCE = Fraction(1, 10**10)
+MAX_OPERATIONS = 5_000_000
 MAX_TRACE_TOKENS = 2_000
+
+
+def _within_limit(model: Model) -> None:
+    if model.plan.operations > MAX_OPERATIONS:
+        raise InputError(
+            f"this network takes {model.plan.operations:,} operations, and a certificate holds "
+            f"at most {MAX_OPERATIONS:,}"
+        )
 
 
 def weights_certificate(transformer: "GateTransformer") -> dict[str, Any]:
@@ -41,18 +50,20 @@ def posterior_certificate(
 ) -> dict[str, Any]:
     """The network, the evidence, the exact marginals, and the floats of `answer`."""
     network = model.network
+    if any(isinstance(seen, Mapping) for seen in evidence.values()):
+        raise InputError("a posterior certificate holds hard evidence only")
+    _within_limit(model)
     marginals, mass = exact_posteriors(network, model.plan, network.encode(evidence))
-    floats = [p for states in answer.marginals.values() for p in states.values()]
     return {
         "format": "attnproof.bp.posterior",
         "version": 1,
         "network": describe_network(network),
         "evidence": {name: str(state) for name, state in evidence.items()},
         "evidence_mass": exact(mass),
-        "marginals": by_name(network, [exact(p) for p in marginals]),
+        "marginals": by_name(network, [exact(p) for p in marginals], hidden=True),
         "transformer": {
             "engine": answer.engine,
-            "marginals": by_name(network, [exact(p) for p in floats]),
+            "marginals": by_name(network, [exact(p) for p in answer.row], hidden=True),
         },
         "tolerance": exact(TOLERANCE),
         "plan": _describe_plan(model.plan),
@@ -67,6 +78,7 @@ def _describe_plan(plan: Plan) -> dict[str, Any]:
 def model_certificate(model: Model) -> dict[str, Any]:
     """The network, the weights and the prompt, for a verdict on all evidence at once."""
     network, circuit = model.network, model.circuit
+    _within_limit(model)
     leaves: list[list[object]] = [["zero"]]
     leaves += [["indicator", v, s] for v, size in enumerate(network.sizes) for s in range(size)]
     for index, factor in enumerate(network.factors):
@@ -100,7 +112,7 @@ def trace_certificate(model: Model, evidence: Mapping[str, object]) -> dict[str,
     if len(model.circuit) > MAX_TRACE_TOKENS:
         raise InputError(
             f"this network has {len(model.circuit):,} tokens, and a trace takes at most "
-            f"{MAX_TRACE_TOKENS:,}. A posterior certificate (--certify) has no such limit."
+            f"{MAX_TRACE_TOKENS:,}. Use --certify instead."
         )
     prompt = torch.from_numpy(model.prompt(evidence))
     with torch.no_grad(), recording(model.transformer, ["out"]) as seen:

@@ -1,0 +1,64 @@
+"""Checking what callers pass as evidence."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from attnproof.bp.network import UNOBSERVED, Network
+from attnproof.errors import InputError, unknown
+
+#: {variable: state}. For soft evidence, {variable: {state: likelihood}} with all its states.
+Evidence = Mapping[str, object]
+
+
+def split_evidence(
+    network: Network, evidence: Evidence
+) -> tuple[NDArray[np.int64], NDArray[np.float64], float]:
+    """The hard observations as one case, each state's soft weight, and the log of what the
+    weights were divided by so that none is above 1."""
+    weights, log_scale, hard = np.ones(network.offsets[-1]), 0.0, {}
+    for name, seen in evidence.items():
+        if not isinstance(seen, Mapping):
+            hard[name] = seen
+            continue
+        start, likelihoods = network.offsets[network.index(name)], _likelihoods(network, name, seen)
+        weights[start : start + len(likelihoods)] = likelihoods / likelihoods.max()
+        log_scale += float(np.log(likelihoods.max()))
+    return np.array([network.encode(hard)]), weights, log_scale
+
+
+def _likelihoods(
+    network: Network, name: str, given: Mapping[object, object]
+) -> NDArray[np.float64]:
+    states, named = network.variables[name], {str(state): value for state, value in given.items()}
+    for state in named.keys() - set(states):
+        raise InputError(f"{name}: {unknown('state', state, states)}")
+    rule = f"soft evidence on {name} needs a finite number, at least 0, for each of its states"
+    try:
+        likelihoods = np.array([named[state] for state in states], dtype=np.float64)
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{rule}: {', '.join(states)}") from None
+    if likelihoods.ndim > 1 or not (np.isfinite(likelihoods).all() and likelihoods.min() >= 0):
+        raise InputError(rule)
+    if not likelihoods.any():
+        raise InputError(f"soft evidence on {name} rules out all of its states")
+    return likelihoods
+
+
+def checked_cases(network: Network, cases: ArrayLike) -> NDArray[np.int64]:
+    wanted = f"cases must be integers of shape (rows, {len(network.sizes)})"
+    try:
+        rows = np.asarray(cases)
+    except ValueError:
+        raise InputError(f"{wanted}; the rows differ in length") from None
+    if rows.ndim != 2 or rows.shape[1] != len(network.sizes) or rows.dtype.kind not in "iu":
+        raise InputError(f"{wanted}; got {rows.dtype} of shape {rows.shape}")
+    wrong = (rows < UNOBSERVED) | (rows >= np.array(network.sizes))
+    if wrong.any():
+        row, v = np.argwhere(wrong)[0]
+        raise InputError(
+            f"row {row}: {network.names[v]} has no state {rows[row, v]}; "
+            f"use 0 to {network.sizes[v] - 1}, or -1 for unobserved"
+        )
+    return np.ascontiguousarray(rows, dtype=np.int64)

@@ -1,0 +1,55 @@
+"""Writing networks as BIF or UAI."""
+
+import re
+from collections.abc import Iterable
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from attnproof.bp.network import Network
+from attnproof.errors import InputError
+
+_DIGITS = Context(prec=40)
+
+
+def _decimals(entries: Iterable[Fraction], separator: str) -> str:
+    """Exact for a decimal of up to 40 digits. Any other fraction is rounded to that."""
+    return separator.join(
+        format(_DIGITS.divide(Decimal(e.numerator), Decimal(e.denominator)), "g") for e in entries
+    )
+
+
+def _name(name: str) -> str:
+    if "\n" in name or "\r" in name:
+        raise InputError(f"BIF cannot hold the line break in the name {name!r}")
+    plain = re.fullmatch(r"[\w.+<>=-]+", name)
+    return name if plain else '"' + re.sub(r'(["\\])', r"\\\1", name) + '"'
+
+
+def as_bif(network: Network) -> str:
+    if not network.is_bayesian:
+        raise InputError("BIF holds only Bayesian networks. Write this factor graph as .uai.")
+    lines = ["network unknown {", "}"]
+    for name, states in network.variables.items():
+        listed = f"[ {len(states)} ] {{ {', '.join(map(_name, states))} }}"
+        lines += [f"variable {_name(name)} {{", f"  type discrete {listed};", "}"]
+    for factor in network.factors:
+        *parents, child = (_name(network.names[v]) for v in factor.scope)
+        given = f" | {', '.join(parents)}" if parents else ""
+        lines.append(f"probability ( {child}{given} ) {{")
+        width = network.sizes[factor.scope[-1]]
+        for row, key in enumerate(network.joint_states(factor.scope[:-1])):
+            start = f"({', '.join(map(_name, key))})" if parents else "table"
+            numbers = factor.entries[row * width : (row + 1) * width]
+            lines.append(f"  {start} {_decimals(numbers, ', ')};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def as_uai(network: Network) -> str:
+    """UAI keeps no names."""
+    rows = [[len(network.sizes)], network.sizes, [len(network.factors)]]
+    rows += [[len(factor.scope), *factor.scope] for factor in network.factors]
+    lines = ["BAYES" if network.is_bayesian else "MARKOV", *(" ".join(map(str, r)) for r in rows)]
+    for factor in network.factors:
+        lines += ["", str(len(factor.entries)), _decimals(factor.entries, " ")]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,67 @@
+"""The bp commands that write a file: `compile`, `convert` and `plot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from attnproof.cli.bp import arguments
+from attnproof.errors import InputError
+from attnproof.files import replacing
+
+
+def compile_network(
+    network: arguments.NetworkFile,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="MODEL.safetensors")],
+    certify: arguments.Certificate = None,
+    max_entries: arguments.MaxEntries = 5_000_000,
+) -> None:
+    """Save a network's prompt and weights. A certificate shows them right for all evidence."""
+    from attnproof import bp
+    from attnproof.bridge.bp.certificates import model_certificate
+
+    arguments.refuse_overwriting([network], out, certify)
+    net, model = arguments.open_network(network)
+    model = model or bp.compile(net, max_entries)
+    certificate = model_certificate(model) if certify else None
+    bp.save(model, out)
+    print(f"Wrote {out}: {len(model.circuit):,} tokens, {model.circuit.depth} layers.")
+    if certify:
+        arguments.write_certificate(certify, certificate)
+        print(f"Check it with: attnproof check {certify}")
+
+
+def convert(
+    network: arguments.NetworkFile,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="OUT.bif|OUT.uai")],
+) -> None:
+    """Write a network as BIF or UAI."""
+    from attnproof import bp
+
+    arguments.refuse_overwriting([network], out)
+    bp.write(arguments.open_network(network)[0], out)
+    print(f"Wrote {out}.")
+
+
+def plot(
+    network: arguments.NetworkFile,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="OUT.png|OUT.svg|OUT.pdf")],
+    observations: arguments.Observations = None,
+    attention: Annotated[
+        bool, typer.Option("--attention", help="Draw the attention pattern of both heads.")
+    ] = False,
+) -> None:
+    """Draw the network with its posteriors."""
+    from attnproof import bp
+    from attnproof.bp import plots
+
+    if out.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{out}: the name must end in .png, .svg or .pdf")
+    arguments.refuse_overwriting([network], out)
+    net, model = arguments.open_network(network)
+    evidence = arguments.parse_evidence(net, observations)
+    draw = plots.plot_attention if attention else plots.plot_posteriors
+    figure = draw(model or bp.compile(net), evidence)
+    with replacing(out) as file:
+        figure.savefig(file, format=out.suffix[1:].lower(), dpi=130)
+    print(f"Wrote {out}.")
