@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+# pip would compile the bytecode on one core. A few files of torch are for a newer Python.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib python || true
 
 .PHONY: setup verify lock lint test wheel-test benchmark
 
 # The shim puts `lake` on the PATH of an activated environment.
 setup: .venv/.installed
-	@lean=$$($(BIN)/attnproof toolchain) && if [ "$$lean" != "$(CURDIR)/$(BIN)" ]; then \
+	@lean=$$($(BIN)/attnproof toolchain) && if ! [ "$$lean" -ef $(BIN) ]; then \
 	  printf '#!/bin/sh\nexport PATH="%s:$$PATH"\nexec "%s/lake" "$$@"\n' "$$lean" "$$lean" \
 	    > $(BIN)/lake && chmod +x $(BIN)/lake; fi
 
@@ -41,8 +43,10 @@ $(BIN)/python:
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing the Python packages into .venv"
 	@$(INSTALL) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.installed-dev: .venv/.installed
 	@$(INSTALL) --editable '.[dev]'
+	@$(COMPILE)
 	@touch $@

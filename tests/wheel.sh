@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 .venv/bin/python -m build --outdir "$work" . > "$work/build.log" 2>&1 || { cat "$work/build.log"; exit 1; }
 .venv/bin/python -m venv "$work/venv"
 cd "$work"
-venv/bin/python -m pip install --quiet --no-compile --constraint "$checkout/constraints.txt" ./*.whl
+venv/bin/python -m pip install --quiet --constraint "$checkout/constraints.txt" ./*.whl
 
 export ATTNPROOF_CACHE="$work/cache" PATH="$lean:$PATH"
 venv/bin/attnproof verify > verify.log || { cat verify.log; exit 1; }

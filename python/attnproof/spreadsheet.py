@@ -52,7 +52,8 @@ def _rows(
 ) -> Iterator[list[str]]:
     # Spaces after a closing quote are harmless, and the strict reader would refuse them.
     padding = re.compile(rf'(?<=[^"{separator} ]") +(?=[{separator}\n]|$)')
-    trimmed = (padding.sub("", line) if '" ' in line else line for line in lines)
+    emptied = (line if line.strip(" \u00a0\n") else "\n" for line in lines)
+    trimmed = (padding.sub("", line) if '" ' in line else line for line in emptied)
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         yield from (cells for cells in reader if cells and cells != ["\x1a"])

@@ -38,7 +38,7 @@ def test_each_row_gets_its_posteriors_in_order(asia):
         CLEAN.replace(",", ", ").replace("yes", '"yes" '),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Patients, week 3,,\n,,\n\n" + CLEAN,
-        CLEAN.replace("\n", ",,\n\n"),
+        CLEAN.replace("\n", ",,\n\n  \n"),
         CLEAN.replace("smoke", " SMOKE").replace("yes", "Yes\u00a0"),
         CLEAN.replace("b,,", "b,NA,").replace("c,,", "c"),
     ],

@@ -205,6 +205,21 @@ def test_bad_cases_are_named(asia, cases, cause):
         asia.posteriors_batch(cases)
 
 
+@pytest.mark.parametrize(
+    ("factor", "cause"),
+    [
+        (bp.Factor((1,), (1, 0)), "undeclared"),
+        (bp.Factor((0,), (1,)), "1 of 2 entries"),
+        (bp.Factor((0,), (0.5, 0.5)), "must be Fractions"),
+        (bp.Factor((0,), (2, -1)), "negative"),
+        (bp.Factor((0,), (1, 3)), "conditional=False"),
+    ],
+)
+def test_a_faulty_factor_is_named(factor, cause):
+    with pytest.raises(InputError, match=cause):
+        bp.Network({"x": ("a", "b")}, (factor,))
+
+
 def test_a_network_past_the_limit_is_refused_before_anything_is_allocated():
     count, table = 60, tuple(map(Fraction, (2, 1, 1, 2)))
     pairs = [bp.Factor((a, b), table, False) for a in range(count) for b in range(a)]

@@ -74,6 +74,7 @@ def report (cited : Array Name) : MetaM Json := do
             users: $(sortedNames direct) }
   return json% {
     axioms: $(sortedNames axioms),
+    declaring: $(sortedNames (project.filterMap (projectModule? env))),
     faults: $(faults.map describeFault),
     theorems: $(Json.mkObj described.toList),
     meanings: $(← describeMeanings (theorems.map (·.name))) }

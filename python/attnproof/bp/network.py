@@ -45,8 +45,19 @@ class Network:
             expected = math.prod(self.sizes[v] for v in factor.scope)
             if len(factor.entries) != expected:
                 raise InputError(f"factor {index} has {len(factor.entries)} of {expected} entries")
+            if not all(isinstance(entry, Fraction | int) for entry in factor.entries):
+                raise InputError(f"the entries of factor {index} must be Fractions")
             if any(entry.numerator < 0 for entry in factor.entries):
                 raise InputError(f"factor {index} has a negative entry")
+            if factor.conditional and not self._rows_sum_to_one(factor):
+                raise InputError(
+                    f"a row of factor {index} does not sum to exactly 1. "
+                    "Normalise it, or pass conditional=False."
+                )
+
+    def _rows_sum_to_one(self, factor: Factor) -> bool:
+        width, entries = self.sizes[factor.scope[-1]] if factor.scope else 1, factor.entries
+        return all(sum(entries[i : i + width]) == 1 for i in range(0, len(entries), width))
 
     @cached_property
     def names(self) -> tuple[str, ...]:

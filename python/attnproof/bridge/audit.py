@@ -66,14 +66,18 @@ def run_audit(workspace: Workspace, theorems: Iterable[str]) -> Audit:
     """Audit a built project. Findings are reused only for byte-identical compiled modules."""
     with workspace.locked(), ThreadPoolExecutor(1) as pool:
         stamps = {module: _stamp(workspace, module) for module in workspace.project.modules()}
-        refused = pool.submit(_replay, workspace, stamps)
+        # leanchecker takes a name as a prefix too, so `AttnProof`, which only imports, would
+        # replay the whole library again.
+        parents = {m for m in stamps if any(other.startswith(f"{m}.") for other in stamps)}
+        replaying = pool.submit(_replay, workspace, stamps, stamps.keys() - parents)
         report = _walk(workspace, sorted(set(theorems)), stamps)
+        refused = replaying.result() | _replay(workspace, stamps, parents & {*report["declaring"]})
     return Audit(
         report["axioms"],
         [Fault(**fault) for fault in report["faults"]],
         {name: Theorem(**found) for name, found in report["theorems"].items()},
         {name: Meaning(**found) for name, found in report["meanings"].items()},
-        refused.result(),
+        refused,
     )
 
 
@@ -115,11 +119,11 @@ def _walk(workspace: Workspace, theorems: list[str], stamps: dict[str, str]) -> 
     return report
 
 
-def _replay(workspace: Workspace, stamps: dict[str, str]) -> dict[str, str]:
+def _replay(workspace: Workspace, stamps: dict[str, str], modules: set[str]) -> dict[str, str]:
     """Replay each module on its own: `debug.skipKernelTC` leaves no other trace."""
     memory = workspace.scratch / "replayed.json"
     passed = {m: stamp for m, stamp in _remembered(memory).items() if stamps.get(m) == stamp}
-    pending = [module for module in stamps if module not in passed]
+    pending = sorted(modules - passed.keys())
     batches = [pending[i : i + _REPLAY_BATCH] for i in range(0, len(pending), _REPLAY_BATCH)]
     refused = {}
     while batches:

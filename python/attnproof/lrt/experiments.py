@@ -1,4 +1,4 @@
-"""The six experiments. Each tolerance is about the paper's own spread over seeds and episodes."""
+"""The six experiments. A tolerance allows for the noise of seeds and of test episodes."""
 
 from collections.abc import Callable
 
