@@ -1,10 +1,12 @@
 """How a paper describes an experiment to the runner."""
 
+import hashlib
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from attnproof import assets
 from attnproof.errors import InputError
 from attnproof.experiments.job import Settings
 from attnproof.ledger.entries import Claim
@@ -72,6 +74,12 @@ class Experiment:
     ships: Mapping[str, int] = field(default_factory=dict)
     #: Evaluation settings small enough for `verify` to rerun.
     sample: Settings = field(default_factory=dict)
+
+
+def shipped(paper: str, name: str) -> Settings:
+    """Settings for a variant that trains nothing and is the shipped model at every seed."""
+    data = assets.checkpoint_path(paper, name).read_bytes()
+    return {"shipped": [paper, name], "sha256": hashlib.sha256(data).hexdigest()}
 
 
 def experiment_of(claim: Claim) -> Experiment:

@@ -75,9 +75,7 @@ def reproduce(
 
         trained = run_all(
             {
-                (variant, seed): Job(
-                    variant, experiment.train, recipe, seed, None, preset == "paper"
-                )
+                (variant, seed): _training_job(experiment, variant, recipe, seed, preset == "paper")
                 for variant, seed in keys
                 if (recipe := chosen.variants[variant]) is not None
             }
@@ -138,6 +136,18 @@ def publish(run: Run, claim: Claim, folder: Path) -> None:
     make_folder(path.parent)
     write_atomically(path.with_suffix(".png"), run.plot)
     write_record(path, run.record)
+
+
+def _training_job(
+    experiment: Experiment, variant: str, recipe: Settings, seed: int, use_gpu: bool
+) -> Job:
+    function = f"{__name__}:shipped_job" if "shipped" in recipe else experiment.train
+    return Job(variant, function, recipe, seed, None, use_gpu)
+
+
+def shipped_job(workspace: Workspace) -> Result:
+    paper, name = workspace.job.settings["shipped"]
+    return Result({"history": []}, assets.checkpoint_path(paper, name).read_bytes())
 
 
 def measure_job(workspace: Workspace) -> Result:

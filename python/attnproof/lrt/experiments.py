@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from matplotlib.figure import Figure as Plot
 
-from attnproof.experiments.experiment import Experiment, Figure, Preset
+from attnproof.experiments.experiment import Experiment, Figure, Preset, shipped
 from attnproof.experiments.record import Record
 from attnproof.lrt import plots, variants
+from attnproof.lrt.tasks import TASKS
 
 SHIPPED_SEEDS = {"mean": 0, "variance": 0, "mean-robust": 0}
 
@@ -19,13 +20,19 @@ def _experiment(
     plot: Callable[[Record], Plot],
     episodes: int,
     *figures: Figure,
+    probes_shipped: bool = False,
 ) -> Experiment:
+    """With `probes_shipped`, the cpu preset takes `mean` and `variance` as they ship."""
     names = list(dict.fromkeys(figure.variant for figure in figures))
 
     def preset(name: str, seeds: int, count: int) -> Preset:
         training = {variant: variants.settings(variant, name) for variant in names}
+        if probes_shipped and name == "cpu":
+            training |= {task: shipped("lrt", task) for task in TASKS if task in names}
         work = sum(
-            s["recipe"]["steps"] * s["architecture"]["width"] ** 2 for s in training.values()
+            s["recipe"]["steps"] * s["architecture"]["width"] ** 2
+            for s in training.values()
+            if "recipe" in s
         )
         return Preset(seeds, training, {"episodes": count}, work / _WORK_PER_MINUTE)
 
@@ -83,13 +90,13 @@ SHIFT = _experiment(
     "under_shift",
     plots.shift,
     10_000,
-    Figure("published recipe at σ_k = 9 (%)", "mean-as-published", "model 9", 64.65, 4.83),
     Figure("accuracy at σ_k = 9 (%)", "mean", "model 9", 64.65, 4.83),
     Figure("Pearson at σ_k = 9", "mean", "pearson 9", 0.567, 0.1),
     Figure("mean-robust at σ_k = 9 (%)", "mean-robust", "model 9"),
     _control("ceiling at σ_k = 9 (%)", "mean", "ceiling 9"),
     _control("accuracy at σ_k = 3 (%)", "mean", "model 3"),
     _control("ceiling at σ_k = 3 (%)", "mean", "ceiling 3"),
+    probes_shipped=True,
 )
 
 DEPTH = _experiment(
@@ -116,6 +123,7 @@ DEPTH = _experiment(
     _control("A: all heads (%)", "mean", "intact"),
     _control("A: lens against the ratio, input", "mean", "lens ratio input"),
     _control("largest OV alignment, untrained", "mean", "untrained ov layer 1"),
+    probes_shipped=True,
 )
 
 NOT_A_KERNEL = _experiment(
@@ -131,6 +139,7 @@ NOT_A_KERNEL = _experiment(
     _control("A: centred kernel's accuracy (%)", "mean", "centred accuracy"),
     _control("B: raw kernel's accuracy (%)", "variance", "raw accuracy"),
     _control("B: centred kernel's accuracy (%)", "variance", "centred accuracy"),
+    probes_shipped=True,
 )
 
 ABLATIONS = _experiment(

@@ -31,7 +31,6 @@ def correlation(record: Record) -> Figure:
 def shift(record: Record) -> Figure:
     figure, (panel,) = plots.panels(record, 1)
     series = {
-        "mean-as-published": ("mean-as-published", "model "),
         "mean": ("mean", "model "),
         "mean-robust": ("mean-robust", "model "),
         "ceiling": ("mean", "ceiling "),
