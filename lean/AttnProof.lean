@@ -18,6 +18,8 @@ import AttnProof.BP.Claims.Update
 import AttnProof.LRT.Claims.Classifier
 import AttnProof.LRT.Claims.Gaussian
 import AttnProof.LRT.Claims.Testing
+import AttnProof.Preisach.Claims.TuringComplete
+import AttnProof.Preisach.Claims.Vector
 import AttnProof.Foundation.Real
 
 /-!
