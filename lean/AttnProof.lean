@@ -18,6 +18,12 @@ import AttnProof.BP.Claims.Update
 import AttnProof.LRT.Claims.Classifier
 import AttnProof.LRT.Claims.Gaussian
 import AttnProof.LRT.Claims.Testing
+import AttnProof.Preisach.Claims.Automaton
+import AttnProof.Preisach.Claims.Containment
+import AttnProof.Preisach.Claims.Efo
+import AttnProof.Preisach.Claims.Rate
+import AttnProof.Preisach.Claims.Retrieval
+import AttnProof.Preisach.Claims.Since
 import AttnProof.Preisach.Claims.TuringComplete
 import AttnProof.Preisach.Claims.Vector
 import AttnProof.Foundation.Real
