@@ -1,5 +1,6 @@
 import AttnProofBridge.Kinds.Model
 import AttnProofBridge.Kinds.Posterior
+import AttnProofBridge.Kinds.Preisach
 import AttnProofBridge.Kinds.Ratios
 import AttnProofBridge.Kinds.SigmoidTrace
 import AttnProofBridge.Kinds.Trace
@@ -20,7 +21,9 @@ open Read
 def kinds : List Kind := [
   Kinds.model,
   Kinds.posterior,
+  Kinds.range,
   Kinds.ratios,
+  Kinds.scan,
   Kinds.sigmoidTrace,
   Kinds.trace,
   Kinds.weights]
