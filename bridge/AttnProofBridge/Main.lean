@@ -1,3 +1,4 @@
+import AttnProofBridge.Kinds.Machine
 import AttnProofBridge.Kinds.Model
 import AttnProofBridge.Kinds.Posterior
 import AttnProofBridge.Kinds.Preisach
@@ -19,6 +20,7 @@ namespace AttnProof.Command
 open Read
 
 def kinds : List Kind := [
+  Kinds.machine,
   Kinds.model,
   Kinds.posterior,
   Kinds.range,
