@@ -30,6 +30,8 @@ import AttnProof.Preisach.Claims.Since
 import AttnProof.Preisach.Claims.Stack
 import AttnProof.Preisach.Claims.TuringComplete
 import AttnProof.Preisach.Claims.Vector
+import AttnProof.Rank.Claims.Construction
+import AttnProof.Rank.Claims.Traces
 import AttnProof.Foundation.Real
 
 /-!

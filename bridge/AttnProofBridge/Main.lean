@@ -2,6 +2,7 @@ import AttnProofBridge.Kinds.Machine
 import AttnProofBridge.Kinds.Model
 import AttnProofBridge.Kinds.Posterior
 import AttnProofBridge.Kinds.Preisach
+import AttnProofBridge.Kinds.Rank
 import AttnProofBridge.Kinds.Ratios
 import AttnProofBridge.Kinds.SigmoidTrace
 import AttnProofBridge.Kinds.Trace
@@ -24,6 +25,8 @@ def kinds : List Kind := [
   Kinds.model,
   Kinds.posterior,
   Kinds.range,
+  Kinds.rankHead,
+  Kinds.rankTraces,
   Kinds.ratios,
   Kinds.scan,
   Kinds.sigmoidTrace,
