@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from attnproof import __version__
-from attnproof.cli import bp, checking, claims, reproduce
+from attnproof.cli import bp, checking, claims, preisach, rank, reproduce, symbols
 from attnproof.errors import AttnProofError
 
 app = typer.Typer(
@@ -26,6 +26,9 @@ app.command()(checking.check)
 app.command()(reproduce.reproduce)
 app.command()(checking.toolchain)
 app.add_typer(bp.app, name="bp")
+app.add_typer(preisach.app, name="preisach")
+app.add_typer(symbols.app, name="symbols")
+app.add_typer(rank.app, name="rank")
 
 
 def _print_version(asked: bool) -> None:

@@ -28,6 +28,8 @@ class Subject:
     settings: Settings
     #: The trained model, unless the variant trains none.
     checkpoint: bytes | None = None
+    #: The same variant at the other seeds, from the next one on, if the experiment compares seeds.
+    peers: tuple[bytes, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,9 @@ class Experiment:
     ships: Mapping[str, int] = field(default_factory=dict)
     #: Evaluation settings small enough for `verify` to rerun.
     sample: Settings = field(default_factory=dict)
+    compares_seeds: bool = False
+    #: Each variant is trained at seed 0 alone, and the seeds vary only the test data.
+    trains_once: bool = False
 
 
 def shipped(paper: str, name: str) -> Settings:

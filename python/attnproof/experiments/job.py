@@ -40,12 +40,13 @@ class Job:
     #: The checkpoint to work on, if any.
     checkpoint: bytes | None = field(default=None, repr=False)
     use_gpu: bool = False
+    peers: tuple[bytes, ...] = field(default=(), repr=False)
 
     def folder(self, root: Path) -> Path:
         """Named by all that the result depends on, so that experiments share equal jobs."""
         identity = [__version__, self.function, self.settings, self.seed, self.use_gpu]
         digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode())
-        digest.update(self.checkpoint or b"")
+        digest.update(b"".join((self.checkpoint or b"", *self.peers)))
         return root / "jobs" / f"{self.name}-seed{self.seed}-{digest.hexdigest()[:12]}"
 
 
@@ -98,7 +99,8 @@ def store_result(job: Job, root: Path, result: Result) -> None:
         "device": result.device,
     }
     write_atomically(folder / "result.json", json.dumps(stored))
-    (folder / "state.safetensors").unlink(missing_ok=True)
+    for state in folder.glob("*state.safetensors"):
+        state.unlink(missing_ok=True)
 
 
 def execute(job: Job, root: Path) -> Result:

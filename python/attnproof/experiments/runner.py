@@ -39,8 +39,9 @@ def choose_preset(experiment: Experiment, name: str, seeds: int | None) -> tuple
     if name not in experiment.presets:
         raise InputError(unknown("preset", name, experiment.presets))
     count = experiment.presets[name].seeds if seeds is None else seeds
-    if not 1 <= count <= MAX_SEEDS:
-        raise InputError(f"--seeds must be from 1 to {MAX_SEEDS:,}, not {count}")
+    least = 2 if experiment.compares_seeds else 1
+    if not least <= count <= MAX_SEEDS:
+        raise InputError(f"--seeds must be from {least} to {MAX_SEEDS:,}, not {count}")
     return experiment.presets[name], list(range(count))
 
 
@@ -70,16 +71,24 @@ def reproduce(
                 call = {"measure": experiment.measure, "variant": variant, "settings": settings}
                 model = trained[variant, seed].checkpoint if (variant, seed) in trained else None
                 name = f"{claim.id}-{stage}-{variant}"
-                jobs[variant, seed] = Job(name, f"{__name__}:measure_job", call, seed, model)
+                others = seed_list[seed + 1 :] + seed_list[:seed]
+                peers = tuple(
+                    trained[variant, other].checkpoint or b""
+                    for other in others * experiment.compares_seeds
+                )
+                function = f"{__name__}:measure_job"
+                jobs[variant, seed] = Job(name, function, call, seed, model, peers=peers)
             return run_all(jobs)
 
-        trained = run_all(
+        runs = run_all(
             {
                 (variant, seed): _training_job(experiment, variant, recipe, seed, preset == "paper")
                 for variant, seed in keys
                 if (recipe := chosen.variants[variant]) is not None
+                and not (seed and experiment.trains_once)
             }
         )
+        trained = {(v, s): runs.get((v, s), runs[v, 0]) for v, s in keys if (v, 0) in runs}
         measured = measure("measure", keys, chosen.evaluation)
         shipped = [key for key in experiment.ships.items() if key in trained]
         sampled = measure("sample", shipped, experiment.sample)
@@ -103,11 +112,11 @@ def reproduce(
             "sample": experiment.sample,
         },
         versions=_versions(),
-        cost=_cost(list(trained.values()), list(measured.values())),
+        cost=_cost(list(runs.values()), list(measured.values())),
         figures=_figures(experiment, measurements),
         measurements=measurements,
         histories={
-            variant: [trained[variant, seed].values["history"] for seed in seed_list]
+            variant: [runs[key].values["history"] for key in runs if key[0] == variant]
             for variant in chosen.variants
             if (variant, 0) in trained
         },
@@ -152,7 +161,9 @@ def shipped_job(workspace: Workspace) -> Result:
 
 def measure_job(workspace: Workspace) -> Result:
     job = workspace.job
-    subject = Subject(job.settings["variant"], job.seed, job.settings["settings"], job.checkpoint)
+    subject = Subject(
+        job.settings["variant"], job.seed, job.settings["settings"], job.checkpoint, job.peers
+    )
     values = pkgutil.resolve_name(job.settings["measure"])(subject)
     for metric, value in values.items():
         if not math.isfinite(value):

@@ -32,6 +32,8 @@ class Trainer:
     schedule: torch.optim.lr_scheduler.LRScheduler
     clip_norm: float = 1.0
     save_seconds: float = 20.0
+    #: Tells apart the saved states of a job that trains more than once.
+    stage: str = ""
     step: int = 0
     history: list[dict[str, float]] = field(default_factory=list)
 
@@ -44,7 +46,7 @@ class Trainer:
         validate_every: int,
     ) -> list[dict[str, float]]:
         """Train, and return the validation history. `loss_at` must draw its batch from the step."""
-        path = workspace.folder / "state.safetensors"
+        path = workspace.folder / f"{self.stage}state.safetensors"
         self._restore(path, workspace)
         saved = reported = time.monotonic()
         while self.step < steps:

@@ -1,17 +1,22 @@
 """Checkpoints: safetensors files that say which model they hold, in which format version."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
 
 import safetensors.torch
+import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from attnproof.errors import InputError
-from attnproof.files import safetensors_header
+from attnproof import assets
+from attnproof.errors import InputError, unknown
+from attnproof.files import StrPath, safetensors_header
 
 VERSION = 1
+
+Model = TypeVar("Model", bound=nn.Module)
 
 
 def pack(model: nn.Module, kind: str, architecture: Mapping[str, Any]) -> bytes:
@@ -34,3 +39,24 @@ def unpack(data: bytes, kind: str, source: str) -> tuple[dict[str, Any], dict[st
     if version != VERSION:
         raise InputError(f"{source}: has format version {version}; upgrade attnproof to read it")
     return architecture, tensors
+
+
+def restore(data: bytes, kind: str, source: str, build: Callable[[dict[str, Any]], Model]) -> Model:
+    """The model in a checkpoint, ready to evaluate. `build` makes one of a stored architecture."""
+    architecture, weights = unpack(data, kind, source)
+    try:
+        # Loading a model must not disturb the caller's random numbers.
+        with torch.random.fork_rng(devices=[]):
+            model = build(architecture)
+        model.load_state_dict(weights)
+    except (TypeError, ValueError, KeyError, RuntimeError) as error:
+        raise InputError(f"{source}: the weights do not fit the architecture: {error}") from None
+    return model.eval()
+
+
+def locate(paper: str, name: StrPath, shipped: Sequence[str]) -> Path:
+    """The file of a shipped model, or else `name` as a path."""
+    path = assets.checkpoint_path(paper, str(name)) if name in shipped else Path(name)
+    if isinstance(name, str) and not path.suffix and not path.exists():
+        raise InputError(unknown("model", name, shipped))
+    return path

@@ -11,6 +11,9 @@ from attnproof.nn.tap import Tap
 
 ALL = slice(None)
 
+# The length from which torch's fused attention is the faster on a CPU.
+_FUSED_FROM = 64
+
 
 class SelfAttention(nn.Module):
     """Multi-head self-attention with no mask, initialised as PyTorch's is.
@@ -38,7 +41,10 @@ class SelfAttention(nn.Module):
             mixed = self._attend_from_one(queries[:, :, 0], x)
         else:
             keys, values = self._split(self.key(x)), self._split(self.value(x))
-            mixed = self.pattern((queries @ keys.mT).softmax(-1)) @ values
+            if x.shape[1] < _FUSED_FROM or self.pattern.watched:
+                mixed = self.pattern((queries @ keys.mT).softmax(-1)) @ values
+            else:
+                mixed = functional.scaled_dot_product_attention(queries, keys, values, scale=1)
         result: Tensor = self.output(self.mixed(mixed).transpose(1, 2).flatten(2))
         return result
 

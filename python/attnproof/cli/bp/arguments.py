@@ -1,14 +1,11 @@
 """The arguments that the bp commands share."""
 
-import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from attnproof.errors import InputError
-from attnproof.files import write_atomically
 
 if TYPE_CHECKING:
     from attnproof.bp import Model, Network
@@ -38,18 +35,6 @@ def open_network(source: str) -> tuple["Network", "Model | None"]:
         model = bp.load(source)
         return model.network, model
     return bp.read(source), None
-
-
-def refuse_overwriting(inputs: Iterable[str | Path | None], *outputs: Path | None) -> None:
-    taken = {Path(path).resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"{path}: this would overwrite an input or another output")
-        taken.add(path.resolve())
-
-
-def write_certificate(path: Path, certificate: object) -> None:
-    write_atomically(path, json.dumps(certificate, ensure_ascii=False) + "\n")
 
 
 def variable_named(network: "Network", written: str) -> str:

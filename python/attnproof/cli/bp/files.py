@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
+from attnproof.cli import paths
 from attnproof.cli.bp import arguments
-from attnproof.errors import InputError
-from attnproof.files import replacing
 
 
 def compile_network(
@@ -20,14 +19,14 @@ def compile_network(
     from attnproof import bp
     from attnproof.bridge.bp.certificates import model_certificate
 
-    arguments.refuse_overwriting([network], out, certify)
+    paths.refuse_overwriting([network], out, certify)
     net, model = arguments.open_network(network)
     model = model or bp.compile(net, max_entries)
     certificate = model_certificate(model) if certify else None
     bp.save(model, out)
     print(f"Wrote {out}: {len(model.circuit):,} tokens, {model.circuit.depth} layers.")
     if certify:
-        arguments.write_certificate(certify, certificate)
+        paths.write_certificate(certify, certificate)
         print(f"Check it with: attnproof check {certify}")
 
 
@@ -38,7 +37,7 @@ def convert(
     """Write a network as BIF or UAI."""
     from attnproof import bp
 
-    arguments.refuse_overwriting([network], out)
+    paths.refuse_overwriting([network], out)
     bp.write(arguments.open_network(network)[0], out)
     print(f"Wrote {out}.")
 
@@ -55,13 +54,10 @@ def plot(
     from attnproof import bp
     from attnproof.bp import plots
 
-    if out.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"{out}: the name must end in .png, .svg or .pdf")
-    arguments.refuse_overwriting([network], out)
+    paths.check_picture(out)
+    paths.refuse_overwriting([network], out)
     net, model = arguments.open_network(network)
     evidence = arguments.parse_evidence(net, observations)
     draw = plots.plot_attention if attention else plots.plot_posteriors
-    figure = draw(model or bp.compile(net), evidence)
-    with replacing(out) as file:
-        figure.savefig(file, format=out.suffix[1:].lower(), dpi=130)
+    paths.save_picture(draw(model or bp.compile(net), evidence), out)
     print(f"Wrote {out}.")

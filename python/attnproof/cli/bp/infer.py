@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from attnproof.cli import output
+from attnproof.cli import output, paths
 from attnproof.cli.bp import arguments
 from attnproof.errors import InputError
 from attnproof.files import read_text, replacing, stream_lines
@@ -61,7 +61,7 @@ def infer(
     from attnproof.bp.evidence import split_evidence
     from attnproof.bp.formats.uai import parse_evidence
 
-    arguments.refuse_overwriting([network, evidence_file], certify, trace, out)
+    paths.refuse_overwriting([network, evidence_file], certify, trace, out)
     net, model = arguments.open_network(network)
     shown = [arguments.variable_named(net, name) for name in targets or net.declared]
     for name in shown:
@@ -131,10 +131,10 @@ def _exact(
     with output.spinner(f"Running {len(model.circuit):,} gates"):
         answer = model.infer(evidence, engine)
         if trace:
-            arguments.write_certificate(trace, certificates.trace_certificate(model, evidence))
+            paths.write_certificate(trace, certificates.trace_certificate(model, evidence))
         if certify:
             certificate = certificates.posterior_certificate(model, evidence, answer)
-            arguments.write_certificate(certify, certificate)
+            paths.write_certificate(certify, certificate)
     # Adding zero turns the -0 that rounding may leave into 0.
     lines = [f"log P(evidence) = {round(answer.log_evidence, 9) + 0.0:.9g}; exact, by {engine}."]
     lines += [f"Check it with: attnproof check {path}" for path in (trace, certify) if path]

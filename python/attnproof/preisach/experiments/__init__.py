@@ -1,0 +1,1 @@
+"""The experiments of the Preisach paper, which itself runs none."""

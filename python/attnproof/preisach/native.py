@@ -1,0 +1,113 @@
+"""The compiled scan as a torch operator, `torch.ops.attnproof.preisach_scan`."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from attnproof.preisach import kernels
+from attnproof.preisach.checks import check_values
+from attnproof.preisach.kernels import Array
+
+# Under this many samples a thread costs more than it saves.
+_SAMPLES_PER_THREAD = 50_000
+
+_Result = TypeVar("_Result")
+
+
+def _in_parts(u: Tensor, work: Callable[[slice], _Result]) -> list[_Result]:
+    """Share the rows among torch's number of threads."""
+    parts = max(1, min(torch.get_num_threads(), len(u), u.numel() // _SAMPLES_PER_THREAD))
+    slices = [slice(len(u) * k // parts, len(u) * (k + 1) // parts) for k in range(parts)]
+    if parts == 1:
+        return [work(slices[0])]
+    with ThreadPoolExecutor(parts) as pool:
+        return list(pool.map(work, slices))
+
+
+def _arrays(*tensors: Tensor) -> list[Array]:
+    return [tensor.detach().contiguous().numpy() for tensor in tensors]
+
+
+@torch.library.custom_op("attnproof::preisach_scan", mutates_args=(), device_types="cpu")
+def preisach_scan(
+    u: Tensor, levels: Tensor, tables: Tensor, which: Tensor, smooth: bool, keep_parents: bool
+) -> tuple[Tensor, Tensor]:
+    """Row r of `u` (rows, n) is scanned with `tables[which[r]]`. The backward pass needs the
+    parents. Levels and tables are float64."""
+    check_values(u, levels, tables)
+    side = len(levels) + 1
+    fits = tables.shape[1:] == (side, side) and which.shape == u.shape[:1] and side > 2
+    if not (fits and ((which >= 0) & (which < len(tables))).all()):
+        raise ValueError("the tables do not fit the levels and the rows; use preisach.scan")
+    signal, grid, table, chosen = _arrays(u, levels, tables, which)
+    # NumPy asks for huge pages, which makes first writing a large result several times cheaper.
+    out = np.empty_like(signal)
+    parents = np.empty(signal.shape if keep_parents else (0, u.shape[1]), np.int32)
+    forward = kernels.smooth_forward if smooth else kernels.hard_forward
+    _in_parts(u, lambda r: forward(signal[r], grid, table, chosen[r], out[r], parents[r]))
+    return torch.from_numpy(out), torch.from_numpy(parents)
+
+
+@preisach_scan.register_fake
+def _(
+    u: Tensor, levels: Tensor, tables: Tensor, which: Tensor, smooth: bool, keep_parents: bool
+) -> tuple[Tensor, Tensor]:
+    rows = u.shape[0] if keep_parents else 0
+    return u.new_empty(u.shape), u.new_empty((rows, u.shape[1]), dtype=torch.int32)
+
+
+@torch.library.custom_op("attnproof::preisach_scan_backward", mutates_args=(), device_types="cpu")
+def _scan_backward(
+    grad: Tensor,
+    u: Tensor,
+    levels: Tensor,
+    tables: Tensor,
+    which: Tensor,
+    parents: Tensor,
+    smooth: bool,
+) -> tuple[Tensor, Tensor]:
+    if parents.shape != u.shape:
+        raise RuntimeError("the backward pass needs keep_parents=True")
+    incoming, signal, grid, table, chosen, links = _arrays(grad, u, levels, tables, which, parents)
+    d_u = np.zeros(signal.shape, signal.dtype)
+
+    def work(rows: slice) -> Array:
+        d_tables = np.zeros_like(table)
+        shared = chosen[rows], links[rows], incoming[rows]
+        if smooth:
+            kernels.smooth_backward(signal[rows], grid, table, *shared, d_u[rows], d_tables)
+        else:
+            kernels.hard_backward(signal[rows], grid, *shared, d_tables)
+        return d_tables
+
+    return torch.from_numpy(d_u), torch.from_numpy(np.sum(_in_parts(u, work), axis=0))
+
+
+@_scan_backward.register_fake
+def _(
+    grad: Tensor,
+    u: Tensor,
+    levels: Tensor,
+    tables: Tensor,
+    which: Tensor,
+    parents: Tensor,
+    smooth: bool,
+) -> tuple[Tensor, Tensor]:
+    return u.new_empty(u.shape), tables.new_empty(tables.shape)
+
+
+def _save(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, Tensor]) -> None:
+    ctx.save_for_backward(*inputs[:4], output[1])
+    ctx.smooth = inputs[4]
+
+
+def _backward(ctx: Any, grad: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
+    d_u, d_tables = _scan_backward(grad, *ctx.saved_tensors, ctx.smooth)
+    return d_u, None, d_tables, None, None, None
+
+
+preisach_scan.register_autograd(_backward, setup_context=_save)

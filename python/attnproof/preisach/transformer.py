@@ -1,0 +1,119 @@
+"""The PAL-Transformer: a pre-norm transformer with Preisach attention."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from attnproof.errors import InputError
+from attnproof.nn import Tap, sinusoids
+from attnproof.preisach.layers import Levels, PreisachAttention, check_sequence
+from attnproof.preisach.operator import Relays
+
+
+class StreamState(NamedTuple):
+    #: How many tokens each sequence has had, padding aside.
+    lengths: Tensor
+    #: The state of each layer.
+    stacks: tuple[Tensor, ...]
+
+
+class PALBlock(nn.Module):
+    """Preisach attention and a feed-forward. Unless `causal`, a second set of heads reads
+    backwards. Tap: `out`."""
+
+    def __init__(
+        self, d_model: int, heads: int, levels: Levels, hidden: int, causal: bool, relays: Relays
+    ) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(d_model)
+        self.attention = PreisachAttention(d_model, heads, levels, relays)
+        self.backwards = None if causal else PreisachAttention(d_model, heads, levels, relays)
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(d_model), nn.Linear(d_model, hidden), nn.ReLU(), nn.Linear(hidden, d_model)
+        )
+        self.out = Tap()
+
+    def forward(self, x: Tensor, padding_mask: Tensor | None = None) -> Tensor:
+        normed = self.norm(x)
+        x = x + self.attention(normed, padding_mask)
+        if self.backwards is not None:
+            flipped = None if padding_mask is None else padding_mask.flip(1)
+            x = x + self.backwards(normed.flip(1), flipped).flip(1)
+        return self._feed(x)
+
+    def stream(
+        self, x: Tensor, state: Tensor | None, padding_mask: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
+        if self.backwards is not None:
+            raise InputError("an encoder reads ahead, so it cannot stream. Use causal=True.")
+        attended, state = self.attention.stream(self.norm(x), state, padding_mask)
+        return self._feed(x + attended), state
+
+    def _feed(self, x: Tensor) -> Tensor:
+        result: Tensor = self.out(x + self.feed_forward(x))
+        return result
+
+
+class PALTransformer(nn.Module):
+    """A decoder, or with `causal=False` an encoder, (batch, n, d_model) to the same shape.
+
+    Without `positions` it ignores repeated tokens; with them it adds sinusoidal codes.
+    """
+
+    def __init__(
+        self,
+        d_model: int,
+        heads: int,
+        levels: Levels = 16,
+        layers: int = 2,
+        *,
+        hidden: int | None = None,
+        causal: bool = True,
+        positions: bool = False,
+        relays: Relays = "smooth",
+    ) -> None:
+        super().__init__()
+        self.d_model, self.positions = d_model, positions
+        self.layers = nn.ModuleList(
+            PALBlock(d_model, heads, levels, hidden or 4 * d_model, causal, relays)
+            for _ in range(layers)
+        )
+        self.norm = nn.LayerNorm(d_model)
+
+    def forward(self, x: Tensor, padding_mask: Tensor | None = None) -> Tensor:
+        """`padding_mask` (batch, n) is true at padding, which may stand anywhere."""
+        x = self._embed(x, padding_mask, None)[0]
+        for layer in self.layers:
+            x = layer(x, padding_mask)
+        result: Tensor = self.norm(x)
+        return result
+
+    def stream(
+        self, x: Tensor, state: StreamState | None = None, padding_mask: Tensor | None = None
+    ) -> tuple[Tensor, StreamState]:
+        """The output for the next chunk, and the state to pass with the one after."""
+        if state is not None and (len(state.stacks), len(state.lengths)) != (
+            len(self.layers),
+            len(x),
+        ):
+            raise InputError("the state is from a model or a batch of another size")
+        x, lengths = self._embed(x, padding_mask, state)
+        stacks = []
+        for depth, layer in enumerate(self.layers):
+            assert isinstance(layer, PALBlock)
+            x, stack = layer.stream(x, None if state is None else state.stacks[depth], padding_mask)
+            stacks.append(stack)
+        return self.norm(x), StreamState(lengths, tuple(stacks))
+
+    def _embed(
+        self, x: Tensor, padding_mask: Tensor | None, state: StreamState | None
+    ) -> tuple[Tensor, Tensor]:
+        check_sequence(x, self.d_model, padding_mask)
+        real = x.new_ones(x.shape[:2], dtype=torch.bool) if padding_mask is None else ~padding_mask
+        before = x.new_zeros(len(x), dtype=torch.long) if state is None else state.lengths
+        if padding_mask is not None:
+            x = x.masked_fill(padding_mask.unsqueeze(-1), 0)
+        if self.positions:
+            x = x + sinusoids(before.unsqueeze(1) + real.cumsum(1) - 1, self.d_model).to(x.dtype)
+        return x, before + real.sum(1)

@@ -1,0 +1,32 @@
+"""Saving and loading rank models, the shipped one included."""
+
+from dataclasses import asdict
+from typing import Any
+
+from attnproof.files import StrPath, read_bytes, write_atomically
+from attnproof.nn import checkpoint
+from attnproof.rank.model import Architecture, RankTransformer
+
+KIND = "attnproof.rank.model"
+
+
+def build(shape: dict[str, Any]) -> RankTransformer:
+    return RankTransformer(Architecture(**shape | {"hidden": tuple(shape["hidden"])}))
+
+
+def to_bytes(model: RankTransformer) -> bytes:
+    return checkpoint.pack(model, KIND, asdict(model.architecture))
+
+
+def from_bytes(data: bytes, source: str = "checkpoint") -> RankTransformer:
+    return checkpoint.restore(data, KIND, source, build)
+
+
+def save(model: RankTransformer, path: StrPath) -> None:
+    write_atomically(path, to_bytes(model))
+
+
+def load(name: StrPath = "class") -> RankTransformer:
+    """The shipped model, trained on the split by class, or the one in a checkpoint file."""
+    path = checkpoint.locate("rank", name, ["class"])
+    return from_bytes(read_bytes(path), str(path))

@@ -1,0 +1,45 @@
+"""The head of `rank.construction`, whose softmax weights are those of the Mestre-Nagao sum."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from attnproof.errors import InputError
+from attnproof.rank.frobenius import TRACES
+from attnproof.rank.reduction import primes_up_to
+
+
+class MestreNagaoHead(nn.Module):
+    """A token is its normalised trace, the score that CLS gives it, and a mark on CLS.
+
+    Unmasked, CLS and all that is not prime score −`gap`, and so leak a little.
+    """
+
+    is_prime: Tensor
+
+    def __init__(self, bound: int = TRACES, gap: float = 30.0) -> None:
+        super().__init__()
+        if bound < 2:
+            raise InputError(f"the sum needs a bound of at least 2, not {bound}")
+        primes = torch.tensor(primes_up_to(bound))
+        weights = primes.double().log() / primes.double().sqrt()
+        positions, axes = weights.new_zeros(bound + 1, 3), torch.eye(3, dtype=torch.float64)
+        positions[:, 1], positions[0, 2] = -gap, 1
+        positions[primes, 1] = weights.log()
+        self.direction, self.positions = nn.Parameter(axes[0].clone()), nn.Parameter(positions)
+        self.value, self.key, self.query = (nn.Parameter(row.clone()) for row in axes.split(1))
+        self.output = nn.Parameter(axes[:, :1] * 2 * weights.sum() / math.log(bound))
+        self.register_buffer("is_prime", torch.isin(torch.arange(bound + 1), primes))
+
+    def forward(self, normalised_traces: Tensor, masked: bool = True) -> Tensor:
+        """(batch, bound) to what the head writes at CLS, (batch,)."""
+        bound = len(self.positions) - 1
+        if normalised_traces.ndim != 2 or normalised_traces.shape[1] != bound:
+            raise InputError(f"the traces must be (batch, {bound}); got {normalised_traces.shape}")
+        x = pad(normalised_traces, (1, 0)).unsqueeze(2) * self.direction + self.positions
+        scores = (x[:, :1] @ self.query.T) @ (x @ self.key.T).mT
+        if masked:
+            scores = scores.masked_fill(~self.is_prime, -math.inf)
+        return (scores.softmax(2) @ (x @ self.value.T) @ self.output.T)[:, 0, 0]

@@ -1,0 +1,61 @@
+"""An encoder that reads normalised traces, and tells rank 0 from rank 1 at a CLS token."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from attnproof.errors import InputError
+from attnproof.nn import EncoderLayer, Tap
+from attnproof.rank.frobenius import TRACES
+from attnproof.rank.reduction import primes_up_to
+
+CLS = slice(0, 1)
+
+
+@dataclass(frozen=True)
+class Architecture:
+    width: int = 48
+    heads: int = 4
+    #: The feed-forward width of each layer. The last runs on CLS alone, so it costs little.
+    hidden: tuple[int, ...] = (96, 512)
+    primes_only: bool = False
+
+
+class RankTransformer(nn.Module):
+    """Token n is a learned vector times its trace, plus another. CLS comes first.
+
+    Taps: `embedded`, `cls` (what the readout reads), and those of each `EncoderLayer`.
+    """
+
+    columns: Tensor
+
+    def __init__(self, architecture: Architecture | None = None) -> None:
+        super().__init__()
+        self.architecture = shape = architecture or Architecture()
+        read = primes_up_to(TRACES) if shape.primes_only else range(1, TRACES + 1)
+        self.register_buffer("columns", torch.tensor(read) - 1, persistent=False)
+        self.directions = nn.Parameter(0.3 * torch.randn(len(read), shape.width))
+        self.positions = nn.Parameter(0.1 * torch.randn(1 + len(read), shape.width))
+        self.layers = nn.ModuleList(
+            EncoderLayer(shape.width, shape.heads, hidden, functional.relu, norm_first=True)
+            for hidden in shape.hidden
+        )
+        self.norm, self.readout = nn.LayerNorm(shape.width), nn.Linear(shape.width, 1)
+        self.embedded, self.cls = Tap(), Tap()
+
+    def forward(self, normalised_traces: Tensor) -> Tensor:
+        """(batch, 128) of a_n / (2 √n) to the logits of rank 1, (batch,)."""
+        values = torch.as_tensor(normalised_traces).to(self.directions)
+        if values.ndim != 2 or values.shape[1] != TRACES:
+            raise InputError(f"the traces must be (batch, {TRACES}); got {tuple(values.shape)}")
+        if not values.isfinite().all():
+            raise InputError("the traces hold NaN or an infinity")
+        tokens = values[:, self.columns, None] * self.directions
+        x = self.embedded(functional.pad(tokens, (0, 0, 1, 0)) + self.positions)
+        *early, last = self.layers
+        for layer in early:
+            x = layer(x)
+        logits: Tensor = self.readout(self.cls(self.norm(last(x, CLS)[:, 0])))
+        return logits[:, 0]

@@ -1,0 +1,172 @@
+"""The experiments. The paper's accuracies are on its grid of symbols by length."""
+
+from collections.abc import Callable, Mapping
+
+from matplotlib.figure import Figure as Plot
+
+from attnproof.experiments.experiment import Experiment, Figure, Preset
+from attnproof.experiments.job import Settings
+from attnproof.experiments.record import Record
+from attnproof.symbols.experiments import plots, variants
+
+_MEASURES = "attnproof.symbols.experiments.measures"
+_SIZES = {
+    "quick": {"formulas": 4, "cell": 0, "inputs": 1, "renamings": 3, "strings": 2},
+    "cpu": {"formulas": 1_000, "cell": 12, "inputs": 30, "renamings": 12, "strings": 300},
+    "paper": {
+        "formulas": 10_000,
+        "cell": 1_000,
+        "inputs": 3_000,
+        "renamings": 120,
+        "strings": 3_000,
+    },
+}
+
+
+def _core_minutes(settings: Settings) -> float:
+    shape, recipe = settings["architecture"], settings["recipe"]
+    width = shape.get("d_model", 64)
+    weights = shape["layers"] * width * (4 * width + shape.get("hidden", 128))
+    streams = 1 if "embedding" in shape else 3
+    return float(recipe["steps"] * recipe["batch"] * recipe["longest"] * weights * streams / 7e10)
+
+
+def _experiment(
+    measure: str,
+    plot: Callable[[Record], Plot],
+    *figures: Figure,
+    ships: Mapping[str, int] | None = None,
+) -> Experiment:
+    def preset(name: str, seeds: int) -> Preset:
+        training = {figure.variant: variants.settings(figure.variant, name) for figure in figures}
+        minutes = sum(map(_core_minutes, training.values()))
+        return Preset(seeds, training, _SIZES[name], minutes / (seeds if ships else 1))
+
+    return Experiment(
+        train="attnproof.symbols.training:train",
+        measure=f"{_MEASURES}:{measure}",
+        presets={"quick": preset("quick", 2), "cpu": preset("cpu", 2), "paper": preset("paper", 3)},
+        figures=figures,
+        plot=plot,
+        ships=ships or {},
+        sample={"formulas": 16, "cell": 0, "inputs": 1, "renamings": 4},
+        trains_once=bool(ships),
+    )
+
+
+def _compared(task: str, metric: str, published: Mapping[str, float | None]) -> list[Figure]:
+    """The first kind is the subject, and the rest are its controls."""
+    return [
+        Figure(f"{task}, {kind}: {metric} (%)", f"{task}: {kind}", metric, paper, 2, control=k > 0)
+        for k, (kind, paper) in enumerate(published.items())
+    ]
+
+
+def _against_baselines(task: str, *published: float) -> Experiment:
+    kinds = ("invariant", "full vocabulary", "alpha-renaming", "random embedding")
+    grid: dict[str, float | None] = dict(zip(kinds, published, strict=True))
+    grid |= {"plain": None, "first occurrence": None}
+    others = ("familiar", "more symbols", "familiar, top 3")
+    return _experiment(
+        "accuracies",
+        plots.comparison,
+        *_compared(task, "grid", grid),
+        *(figure for metric in others for figure in _compared(task, metric, dict.fromkeys(grid))),
+    )
+
+
+SHIPPED = _experiment(
+    "shipped_model",
+    plots.shipped,
+    *(
+        figure
+        for task, paper in (("prop", 95.05), ("ltl", 90.47))
+        for figure in (
+            Figure(f"{task}: up to 20 tokens and 5 symbols (%)", task, "familiar"),
+            Figure(f"{task}: the same, any of the top 3 (%)", task, "familiar, top 3"),
+            Figure(f"{task}: 6 to 10 symbols (%)", task, "more symbols"),
+            Figure(f"{task}: the grid, to 50 tokens (%)", task, "grid", paper, 2, "higher"),
+            Figure(f"{task}: alpha-covariance (%)", task, "covariance", 100),
+            Figure(f"{task}: every symbol true (%)", task, "familiar, blind", control=True),
+        )
+    ),
+    ships={"prop": 0, "ltl": 0},
+)
+
+PROPOSITIONAL = _against_baselines("prop", 95.05, 84.41, 68.96, 77.70)
+LTL = _against_baselines("ltl", 90.47, 92.82, 90.15, 87.70)
+
+ALPHA_COVARIANCE = _experiment(
+    "covariance",
+    plots.covariance,
+    *_compared(
+        "prop",
+        "covariance",
+        {
+            "invariant": 100,
+            "plain": 76.02,
+            "random embedding": 92.98,
+            "alpha-renaming": None,
+            "first occurrence": None,
+        },
+    ),
+    *_compared("ltl", "covariance", {"invariant": 100, "plain": 91.80}),
+)
+
+BIASED_DATA = _experiment(
+    "accuracies",
+    plots.comparison,
+    *_compared("prop", "familiar", {"invariant, biased": None, "plain, biased": None}),
+    *_compared("prop", "familiar", {"invariant, a tenth": 70.43, "plain, a tenth": 63.26}),
+    *_compared("prop", "familiar", {"invariant": 98.03, "plain": 95.62}),
+)
+
+ABLATIONS = _experiment(
+    "accuracies",
+    plots.comparison,
+    *_compared("prop", "grid", {"without EA": 92.47, "invariant": 95.05}),
+    *_compared("prop", "grid", {"without DA": 84.48}),
+    *_compared("prop", "grid", {"without EA DA": 72.35}),
+)
+
+CONVERSION = _experiment(
+    "accuracies",
+    plots.comparison,
+    *_compared("ltl", "grid", {"converted": 85.91, "without EA": 84.13, "plain": None}),
+)
+
+COPYING = _experiment(
+    "copying",
+    plots.copying,
+    *(
+        figure
+        for count in (5, 8, 10, 20)
+        for figure in _compared(
+            "copy",
+            f"exact {count}",
+            dict.fromkeys(("invariant", "plain", "alpha-renaming", "random embedding")),
+        )
+    ),
+)
+
+
+def _timing(seeds: int, streams: list[int], length: list[int]) -> Preset:
+    return Preset(seeds, {"invariant": None}, {"streams": streams, "length": length}, 0.2)
+
+
+COST = Experiment(
+    measure=f"{_MEASURES}:cost",
+    presets={
+        "quick": _timing(2, [1, 2], [16, 32]),
+        "cpu": _timing(3, [2, 4, 8, 16, 32], [64, 256, 1_024, 2_048, 4_096]),
+        "paper": _timing(10, [2, 4, 8, 16, 32, 64], [64, 256, 1_024, 2_048, 4_096, 8_192]),
+    },
+    figures=(
+        Figure("time grows as streams to the", "invariant", "streams exponent", 1, 0.25),
+        Figure("time grows as length to the", "invariant", "length exponent", 2, 0.3),
+        Figure(
+            "the same, at the shortest lengths", "invariant", "length first exponent", control=True
+        ),
+    ),
+    plot=plots.cost,
+)

@@ -1,0 +1,1 @@
+"""Formulas, their judges, solvers and generators. None of it needs torch."""
