@@ -32,6 +32,10 @@ import AttnProof.Preisach.Claims.TuringComplete
 import AttnProof.Preisach.Claims.Vector
 import AttnProof.Rank.Claims.Construction
 import AttnProof.Rank.Claims.Traces
+import AttnProof.Symbols.Claims.Decoding
+import AttnProof.Symbols.Claims.Invariance
+import AttnProof.Symbols.Claims.Judge
+import AttnProof.Symbols.Claims.Plain
 import AttnProof.Foundation.Real
 
 /-!

@@ -5,6 +5,7 @@ import AttnProofBridge.Kinds.Preisach
 import AttnProofBridge.Kinds.Rank
 import AttnProofBridge.Kinds.Ratios
 import AttnProofBridge.Kinds.SigmoidTrace
+import AttnProofBridge.Kinds.Symbols
 import AttnProofBridge.Kinds.Trace
 import AttnProofBridge.Kinds.Weights
 import AttnProofBridge.Read.Parse
@@ -30,7 +31,9 @@ def kinds : List Kind := [
   Kinds.ratios,
   Kinds.scan,
   Kinds.sigmoidTrace,
+  Kinds.streamTrace,
   Kinds.trace,
+  Kinds.verdicts,
   Kinds.weights]
 
 inductive Verdict | accepted | refused | malformed
