@@ -27,6 +27,10 @@ class Project:
     def lock_path(self) -> Path:
         return self.root / "bridge" / "claims.lock"
 
+    @property
+    def errata_path(self) -> Path:
+        return self.root / "bridge" / "errata.toml"
+
     def modules(self) -> dict[str, Path]:
         """Every Lean module, imported or not, with its path from the root."""
         return {

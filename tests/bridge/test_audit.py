@@ -161,3 +161,31 @@ def test_a_claim_is_refuted_only_by_its_negation(project, statement, status):
     edit(project, LEDGER, '"AttnProof.double_grows"]', settled)
     report, _ = verify(project, "--update-lock")
     assert (report["claims"][0]["status"], report["ok"]) == (status, status == "refuted")
+
+
+def test_a_superseded_statement_passes_while_its_theorem_stands(project, honest):
+    token = f"attnproof:demo.grows@{honest[1]['fingerprint']}"
+    stronger = "theorem double_is_more (n : Nat) : n ≤ double n := by grind [double_eq]"
+    edit(project, DEMO, "end AttnProof", f"{stronger}\nend AttnProof")
+    edit(project, LEDGER, "double_grows", "double_is_more")
+    assert verify(project, "--update-lock")[0]["ok"]
+    (cited,) = verify(project, token)[0]["citations"]
+    assert (cited["ok"], cited["superseded"]) == (True, True)
+
+    edit(project, DEMO, ": n < double n", ": n ≤ double n")
+    for arguments in ([token], ["--update-lock"]):
+        report, errors = verify(project, *arguments)
+        assert (report["ok"], "no longer builds as it was" in errors) == (False, True)
+
+    erratum = 'kind = "withdrawn"\nclaim = "demo.grows"\ndate = 2027-01-01\ntext = "Oops."'
+    errata = f'version = 1\n[[erratum]]\n{erratum}\nfingerprint = "{honest[1]["fingerprint"]}"'
+    write(project, {"bridge/errata.toml": errata})
+    assert verify(project, "--update-lock")[0]["ok"]
+    assert "withdrawn, 2027-01-01: Oops." in verify(project, token, "--quick")[1]
+
+
+def test_a_deep_verification_trusts_no_earlier_finding(project):
+    memory = project / ".lake/attnproof/audit.json"
+    memory.write_text(json.dumps(json.loads(memory.read_text()) | {"theorems": {}}))
+    assert not verify(project)[0]["ok"]
+    assert verify(project, "--deep")[0]["ok"]

@@ -31,3 +31,8 @@ def test_python_that_drifts_from_the_theorem_fails_its_claim(monkeypatch):
     assert not found.ok
     assert list(failed) == ["bp.routing"]
     assert "sharpness" in failed["bp.routing"][0]
+
+
+def test_a_deep_verification_uses_the_kernel():
+    found = verify(["bp.routing"], deep=True)
+    assert [(check.name, check.level) for check in found.checks] == [("bp.weights", "kernel")]

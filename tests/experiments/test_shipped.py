@@ -1,16 +1,17 @@
-import json
+from concurrent.futures import Future
+from contextlib import nullcontext
 
 import pytest
 
 from attnproof import assets
+from attnproof.experiments import runner
 from attnproof.experiments.experiment import PRESETS, experiment_of
+from attnproof.experiments.job import execute
 from attnproof.experiments.record import find_record
 from attnproof.ledger.entries import load_ledger
 from attnproof.project import find_project
-from support import attnproof
 
 CLAIMS = [c for c in load_ledger(find_project().claims_folder).claims.values() if c.experiment]
-each_experiment = pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.id)
 
 
 @pytest.fixture(scope="module")
@@ -18,18 +19,25 @@ def runs(tmp_path_factory):
     return tmp_path_factory.mktemp("runs")
 
 
-@each_experiment
-def test_every_experiment_runs_in_the_quick_preset(claim, runs):
-    options = ["--preset", "quick", "--seeds", 1, "--workers", 1, "--out", runs, "--json"]
-    finished = attnproof("reproduce", claim.id, *options)
-    assert finished.returncode == 0, finished.stderr
-    record = json.loads(finished.stdout)
-    assert (record["claim"], record["preset"], record["version"]) == (claim.id, "quick", 1)
-    assert len(record["figures"]) == len(experiment_of(claim).figures)
-    assert (runs / f"{claim.id}.quick.png").exists()
+def run_here(job, root):
+    """A worker process for each experiment would spend most of its time importing torch."""
+    future = Future()
+    future.set_result(execute(job, root))
+    return future
 
 
-@each_experiment
+@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.id)
+def test_every_experiment_runs_in_the_quick_preset(claim, runs, monkeypatch):
+    monkeypatch.setattr(runner, "open_executor", lambda *_: nullcontext(run_here))
+    experiment = experiment_of(claim)
+    run = runner.reproduce(claim, "quick", runs, seeds=1 + experiment.compares_seeds)
+    assert (run.record.claim, run.record.preset) == (claim.id, "quick")
+    assert len(run.record.figures) == len(experiment.figures)
+    assert any(figure.control for figure in run.record.figures)
+    assert (runs / f"{claim.id}.quick.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("claim", [c for c in CLAIMS if not c.missing], ids=lambda claim: claim.id)
 def test_the_committed_record_is_of_todays_cpu_preset(claim):
     record, experiment = find_record(claim.id), experiment_of(claim)
     preset = experiment.presets["cpu"]

@@ -13,7 +13,7 @@ def sortedNames (names : Array Name) : Json :=
 
 /-- `dependents` holds, for each axiom and each faulty declaration, all that rest on it. -/
 def describeTheorem (info : TheoremVal) (graph users : Graph) (faults : Array Fault)
-    (dependents : Array (Name × Graph)) : MetaM Json := do
+    (dependents : Array (Name × Graph)) (cited : Array Name) : MetaM Json := do
   let env ← getEnv
   let arity ← assumptionArity info.type
   let faulty (name : Name) := dependents.any fun (cause, resting) =>
@@ -29,6 +29,7 @@ def describeTheorem (info : TheoremVal) (graph users : Graph) (faults : Array Fa
     statement: $((← PrettyPrinter.ppSignature info.name).fmt.pretty 96),
     rests_on: $(sortedNames (dependents.filter (·.2.contains info.name) |>.map (·.1))),
     modules: $(sortedNames (reached.keysArray.filterMap (projectModule? env))),
+    builds_on: $(sortedNames (cited.filter fun name => name != info.name && reached.contains name)),
     needs_witness: $(decide (0 < arity)),
     witnesses: $(sortedNames witnesses),
     proves: $(settles.filter (·.2) |>.map (·.1)),
@@ -67,7 +68,7 @@ def report (cited : Array Name) : MetaM Json := do
     let .thmInfo info ← env.find? name | none
     (projectModule? env name).map fun _ => info
   let described ← theorems.mapM fun info => do
-    return (toString info.name, ← describeTheorem info graph users faults dependents)
+    return (toString info.name, ← describeTheorem info graph users faults dependents cited)
   let describeFault (fault : Fault) : Json :=
     let direct := (users.getD fault.declaration #[]).filter (projectModule? env · |>.isSome)
     json% { declaration: $(fault.declaration), cause: $(fault.cause), anywhere: $(fault.anywhere),

@@ -36,6 +36,8 @@ class Theorem:
     rests_on: list[str]
     #: The project's modules that its statement and proof reach.
     modules: list[str]
+    #: The other cited theorems that it reaches.
+    builds_on: list[str]
     needs_witness: bool
     witnesses: list[str]
     proves: str | None
@@ -62,9 +64,12 @@ class Audit:
     refused_modules: dict[str, str]
 
 
-def run_audit(workspace: Workspace, theorems: Iterable[str]) -> Audit:
-    """Audit a built project. Findings are reused only for byte-identical compiled modules."""
+def run_audit(workspace: Workspace, theorems: Iterable[str], afresh: bool = False) -> Audit:
+    """Audit a built project. Findings are reused only for byte-identical compiled modules,
+    and not at all if `afresh`."""
     with workspace.locked(), ThreadPoolExecutor(1) as pool:
+        for memory in ("audit.json", "replayed.json") if afresh else ():
+            (workspace.scratch / memory).unlink(missing_ok=True)
         stamps = {module: _stamp(workspace, module) for module in workspace.project.modules()}
         # leanchecker takes a name as a prefix too, so `AttnProof`, which only imports, would
         # replay the whole library again.

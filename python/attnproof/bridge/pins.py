@@ -21,8 +21,10 @@ class Findings:
     general_problems: list[str] = field(default_factory=list)
 
 
-def cited_theorems(ledger: Ledger) -> list[str]:
-    by_claims = [name for claim in ledger.claims.values() for name in claim.theorems]
+def cited_theorems(ledger: Ledger, stored: Lock) -> list[str]:
+    earlier = [pin for pins in stored.superseded.values() for pin in pins]
+    entries: list[Claim | Pin] = [*ledger.claims.values(), *stored.claims.values(), *earlier]
+    by_claims = [name for entry in entries for name in entry.theorems]
     return by_claims + [check.soundness for check in ledger.checks.values()]
 
 
@@ -35,7 +37,12 @@ def assess(project: Project, ledger: Ledger, audit: Audit) -> Findings:
         check_problems[name] = [f"the checker of {name}: {problem}" for problem in problems]
     for claim in ledger.claims.values():
         pin, problems = _pin_claim(project, audit, claim)
-        findings.lock.claims[claim.id] = replace(pin, fingerprint=fingerprint(claim, pin.content))
+        findings.lock.claims[claim.id] = replace(
+            pin,
+            fingerprint=fingerprint(claim, pin.content),
+            statement=claim.statement,
+            relation=claim.relation,
+        )
         problems += [problem for name in claim.checks for problem in check_problems[name]]
         findings.claim_problems[claim.id] = problems
     pins = [*findings.lock.claims.values(), *findings.lock.checks.values()]
@@ -44,6 +51,28 @@ def assess(project: Project, ledger: Ledger, audit: Audit) -> Findings:
     findings.general_problems += [_describe(f) for f in audit.faults if f.anywhere]
     findings.general_problems += [_refusal(audit, module) for module in audit.refused_modules]
     return findings
+
+
+def supersede(stored: Lock, fresh: Lock) -> None:
+    """Give `fresh` every settled statement of `stored` that is no longer current."""
+    for name, current in fresh.claims.items():
+        known = [*stored.superseded.get(name, []), stored.claims.get(name, current)]
+        earlier = {pin.fingerprint: pin for pin in known if pin.status != "open"}
+        earlier.pop(current.fingerprint, None)
+        if earlier:
+            fresh.superseded[name] = list(earlier.values())
+
+
+def broken_promises(audit: Audit, earlier: Iterable[Pin]) -> list[str]:
+    """A superseded statement stays citable only while its theorems say what they said."""
+    return [
+        f"the superseded statement {pin.fingerprint} no longer builds as it was. Keep its theorems "
+        "and definitions, or withdraw it in bridge/errata.toml."
+        for pin in earlier
+        if pin.theorems
+        for now, problems in [_pin_theorems(audit, pin.theorems, "")]
+        if problems or now.content != pin.content
+    ]
 
 
 def _pin_claim(project: Project, audit: Audit, claim: Claim) -> tuple[Pin, list[str]]:
@@ -114,8 +143,26 @@ def _declarations(project: Project, audit: Audit, names: set[str]) -> dict[str, 
             first, last = meaning.lines or (1, 0)
             source = (project.root / path).read_text(encoding="utf-8").split("\n")
             text = "\n".join(source[first - 1 : last])
-        declarations[meaning.name] = Declaration(path.as_posix(), text)
+        theorem = audit.theorems.get(meaning.name)
+        declarations[meaning.name] = Declaration(
+            path.as_posix(),
+            text,
+            _uses(audit, meaning, names),
+            theorem.builds_on if theorem else [],
+        )
     return declarations
+
+
+def _uses(audit: Audit, meaning: Meaning, shown: set[str]) -> list[str]:
+    """What it mentions, looking through projections, constructors and Lean's own helpers."""
+    found, waiting = set(), list(meaning.uses)
+    for key in waiting:
+        used = audit.meanings[key]
+        if used.name in shown:
+            found.add(used.name)
+        else:
+            waiting += [other for other in used.uses if other not in waiting]
+    return sorted(found - {meaning.name})
 
 
 def _describe(fault: Fault) -> str:
@@ -159,5 +206,5 @@ def _change(stored: Lock, fresh: Lock, old: Pin | None, new: Pin) -> str:
     if old.fingerprint != new.fingerprint:
         return "the fingerprint changed with the claim's wording"
     if old != new:
-        return "its theorems, axioms or witnesses changed"
+        return "its theorems, axioms, witnesses or relation changed"
     return f"it shows another text or file for {where}" if reworded else ""

@@ -2,45 +2,19 @@
 
 import pkgutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from typing import Any
 
 from attnproof.bridge.audit import run_audit
-from attnproof.bridge.checker import Checker
-from attnproof.bridge.pins import Findings, assess, cited_theorems, staleness
+from attnproof.bridge.checker import Checker, Verdict
+from attnproof.bridge.pins import assess, broken_promises, cited_theorems, staleness, supersede
+from attnproof.bridge.results import ClaimResult, Verification, unless_settled
 from attnproof.bridge.workspace import BuildFailed, Workspace, open_workspace
 from attnproof.errors import AttnProofError, InputError
-from attnproof.ledger.entries import Check, Claim, Ledger, load_ledger
-from attnproof.ledger.lock import Lock, Pin, read_lock, write_lock
+from attnproof.ledger.entries import Check, Claim, Ledger
+from attnproof.ledger.library import open_library
+from attnproof.ledger.lock import CheckResult, Pin, write_lock
 from attnproof.project import Project, find_project
-
-
-@dataclass(frozen=True)
-class CheckResult:
-    name: str
-    subject: str
-    ok: bool
-    #: `checked` by a proved Lean checker, or `sampled` by rerunning a shipped checkpoint.
-    level: str
-    message: str
-
-
-@dataclass(frozen=True)
-class ClaimResult:
-    claim: Claim
-    pin: Pin
-    problems: list[str]
-
-
-@dataclass
-class Verification:
-    claims: list[ClaimResult] = field(default_factory=list)
-    checks: list[CheckResult] = field(default_factory=list)
-    #: Faults of the project as a whole.
-    problems: list[str] = field(default_factory=list)
-
-    @property
-    def ok(self) -> bool:
-        return not self.problems and not any(result.problems for result in self.claims)
 
 
 def verify(
@@ -48,15 +22,15 @@ def verify(
     project: Project | None = None,
     *,
     update_lock: bool = False,
+    deep: bool = False,
     progress: Callable[[str], None] = lambda stage: None,
 ) -> Verification:
     """Verify the claims named by id or by paper, or all. An open claim fails only if named."""
-    project = project or find_project()
-    ledger = load_ledger(project.claims_folder)
+    library = open_library(project := project or find_project())
+    ledger, stored = library.ledger, library.lock
     claims = ledger.select(names)
     if update_lock and project.installed:
         raise InputError("--update-lock works in a checkout, not in an installed copy")
-    stored = Lock() if update_lock else read_lock(project.lock_path)
     workspace = open_workspace(project)
     progress("Building the proofs")
     try:
@@ -64,24 +38,32 @@ def verify(
     except BuildFailed as failure:
         return Verification([_unbuilt(claim, failure) for claim in claims], [], [str(failure)])
     progress("Auditing the proofs")
-    findings = assess(project, ledger, run_audit(workspace, cited_theorems(ledger)))
-    if update_lock:
-        stored = findings.lock
-        if not findings.general_problems and not any(findings.claim_problems.values()):
-            write_lock(project.lock_path, stored)
-
+    audit = run_audit(workspace, cited_theorems(ledger, stored), afresh=deep)
+    findings = assess(project, ledger, audit)
+    fresh, problems = findings.lock, findings.claim_problems
+    supersede(stored, fresh)
     verification = Verification(problems=list(findings.general_problems))
     if dropped := sorted(stored.claims.keys() - ledger.claims.keys()):
         verification.problems.append(f"the lock has claims that the ledger lacks: {dropped}")
-    verification.checks += _run_bridge(workspace, ledger, claims, progress)
+    for claim in ledger.claims.values():
+        stale = [] if update_lock else staleness(stored, fresh, claim)
+        earlier = fresh.superseded.get(claim.id, [])
+        kept = [pin for pin in earlier if not library.withdrawal(pin.fingerprint)]
+        problems[claim.id] = problems[claim.id] or stale or broken_promises(audit, kept)
+
+    verification.checks += _run_bridge(workspace, ledger, claims, deep, progress)
     for claim in claims:
-        pin = findings.lock.claims[claim.id]
-        problems = findings.claim_problems[claim.id] or staleness(stored, findings.lock, claim)
+        pin = fresh.claims[claim.id]
         if pin.status == "measured":
             progress(f"Rerunning the checkpoints of {claim.id}")
-            verification.checks += _rerun_checkpoints(project, claim)
-        problems = problems + _failures(verification, claim) + _if_open(claim, findings, names)
-        verification.claims.append(ClaimResult(claim, pin, problems))
+            verification.checks += _rerun_checkpoints(project, claim, deep)
+        own = problems[claim.id] or unless_settled(library, claim, pin, names)
+        verification.claims.append(ClaimResult(claim, pin, own + _failures(verification, claim)))
+    if update_lock and not verification.problems and not any(problems.values()):
+        rerun = {check.name for check in verification.checks}
+        fresh.results.extend(result for result in stored.results if result.name not in rerun)
+        fresh.results.extend(verification.checks)
+        write_lock(project.lock_path, fresh)
     return verification
 
 
@@ -99,7 +81,11 @@ def _unbuilt(claim: Claim, failure: BuildFailed) -> ClaimResult:
 
 
 def _run_bridge(
-    workspace: Workspace, ledger: Ledger, claims: list[Claim], progress: Callable[[str], None]
+    workspace: Workspace,
+    ledger: Ledger,
+    claims: list[Claim],
+    deep: bool,
+    progress: Callable[[str], None],
 ) -> list[CheckResult]:
     wanted = [c for name, c in ledger.checks.items() if any(name in k.checks for k in claims)]
     if not wanted:
@@ -108,15 +94,23 @@ def _run_bridge(
     results = []
     for check in wanted:
         progress(f"Running {check.name}")
-        results += _run_check(checker, check)
+        results += _run_check(checker, check, deep)
     return results
 
 
-def _run_check(checker: Checker, check: Check) -> list[CheckResult]:
+def _verdict(checker: Checker, subject: str, certificate: dict[str, Any], deep: bool) -> Verdict:
+    if deep:
+        # A certificate past the kernel's limit keeps the level `checked`.
+        with suppress(InputError):
+            return checker.check(certificate, kernel=True, source=subject)
+    return checker.check(certificate, source=subject)
+
+
+def _run_check(checker: Checker, check: Check, deep: bool) -> list[CheckResult]:
     results = []
     try:
         for subject, certificate in pkgutil.resolve_name(check.export)():
-            verdict = checker.check(certificate, source=subject)
+            verdict = _verdict(checker, subject, certificate, deep)
             ok, message = verdict.ok, verdict.message
             if ok and verdict.theorem != check.soundness:
                 ok, message = False, f"accepted under {verdict.theorem}, not {check.soundness}"
@@ -126,12 +120,13 @@ def _run_check(checker: Checker, check: Check) -> list[CheckResult]:
     return results or [CheckResult(check.name, "export", False, "checked", "nothing was exported")]
 
 
-def _rerun_checkpoints(project: Project, claim: Claim) -> list[CheckResult]:
+def _rerun_checkpoints(project: Project, claim: Claim, deep: bool) -> list[CheckResult]:
     from attnproof.experiments.recheck import recheck
 
+    level = "recomputed" if deep else "sampled"
     return [
-        CheckResult(claim.id, outcome.subject, outcome.ok, "sampled", outcome.message)
-        for outcome in recheck(claim, project.assets)
+        CheckResult(claim.id, outcome.subject, outcome.ok, level, outcome.message)
+        for outcome in recheck(claim, project.assets, deep)
     ]
 
 
@@ -141,10 +136,3 @@ def _failures(verification: Verification, claim: Claim) -> list[str]:
         for check in verification.checks
         if not check.ok and check.name in (claim.id, *claim.checks)
     ]
-
-
-def _if_open(claim: Claim, findings: Findings, names: Sequence[str]) -> list[str]:
-    is_open = findings.lock.claims[claim.id].status == "open"
-    if is_open and claim.id in names and not findings.claim_problems[claim.id]:
-        return [f"the claim is open: {claim.missing or 'its experiment has no committed record'}"]
-    return []

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from attnproof import __version__
-from attnproof.cli import bp, checking, claims, preisach, rank, reproduce, symbols
+from attnproof.cli import bp, checking, claims, preisach, rank, reproduce, symbols, verify
 from attnproof.errors import AttnProofError
 
 app = typer.Typer(
@@ -19,9 +19,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(checking.verify)
+app.command()(verify.verify)
 app.command()(claims.claims)
 app.command()(claims.show)
+app.command()(claims.cite)
+app.command()(claims.report)
 app.command()(checking.check)
 app.command()(reproduce.reproduce)
 app.command()(checking.toolchain)

@@ -1,10 +1,10 @@
-"""`claims` and `show`: the ledger, with the statuses that the lock records."""
+"""`claims`, `show`, `cite` and `report`: the ledger, with the statuses that the lock records."""
 
-import shutil
 import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,10 +12,9 @@ import typer
 from attnproof.cli import output
 from attnproof.experiments.record import find_record
 from attnproof.ledger.entries import Claim, load_ledger
+from attnproof.ledger.library import STALE, open_library
 from attnproof.ledger.lock import Lock, Pin, read_lock
 from attnproof.project import find_project
-
-STALE = "the ledger has changed since the last audit. Run `make lock`."
 
 
 def claim_json(claim: Claim, pin: Pin, problems: list[str]) -> dict[str, Any]:
@@ -82,8 +81,8 @@ def show(
     folder: output.ProjectFolder = None,
 ) -> None:
     """One claim: its wording, its Lean statement with the definitions, its code and figures."""
-    project = find_project(folder)
-    ledger, lock = load_ledger(project.claims_folder), read_lock(project.lock_path)
+    library = open_library(find_project(folder))
+    project, ledger, lock = library.project, library.ledger, library.lock
     claim = ledger.claim(claim_id)
     pin, paper = lock.current(claim), ledger.papers[claim.paper]
     print(f"{claim.id}: {pin.status if pin else 'stale'} ({claim.relation})\n")
@@ -97,6 +96,8 @@ def show(
     if pin.status == "refuted":
         _field("Refuted", f"as worded here. True instead: {', '.join(claim.instead)}")
     _field("Missing", claim.missing if pin.status == "open" else "")
+    for erratum in library.errata_of(claim):
+        _field("Erratum", str(erratum))
     _field("Python", ", ".join(claim.code))
     for name in claim.checks:
         _field("Bridge", f"{ledger.checks[name].summary} ({ledger.checks[name].soundness})")
@@ -110,11 +111,30 @@ def show(
         output.print_figures(record)
 
 
+def cite(
+    claim_ids: Annotated[list[str], typer.Argument(metavar="ID...")],
+    style: Annotated[str, typer.Option("--format", help="bibtex, latex or markdown.")] = "bibtex",
+    folder: output.ProjectFolder = None,
+) -> None:
+    """Print a sentence that is safe to write, the paper's entry, and ours with its token."""
+    from attnproof.citations import writing
+
+    print(writing.cite(open_library(find_project(folder)), claim_ids, style.lower()), end="")
+
+
+def report(
+    out: Annotated[Path, typer.Argument(metavar="DIR")], folder: output.ProjectFolder = None
+) -> None:
+    """Write a site of all claims, which works from disk with no network. Needs no Lean."""
+    from attnproof.site.pages import write_site
+
+    write_site(open_library(find_project(folder)), out)
+    print(f"Wrote {out / 'index.html'}.")
+
+
 def _field(label: str, text: str) -> None:
     if text:
-        width = min(100, max(40, shutil.get_terminal_size((100, 24)).columns))
-        lines = textwrap.wrap(text, width - 15, break_long_words=False, break_on_hyphens=False)
-        print(f"{label:<15}" + f"\n{'':<15}".join(lines))
+        print(output.labelled(label, text))
 
 
 def _declarations(title: str, names: list[str], lock: Lock) -> None:

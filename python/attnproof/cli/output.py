@@ -1,7 +1,9 @@
 """Printing that the commands share. Users' text is never read as markup."""
 
 import json
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,6 +42,13 @@ def print_table(made: Table) -> None:
     with (screen := console()).capture() as captured:
         screen.print(made)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def labelled(label: str, text: str) -> str:
+    """The text, wrapped in a column beside its label."""
+    width = min(100, max(40, shutil.get_terminal_size((100, 24)).columns))
+    lines = textwrap.wrap(text, width - 17, break_long_words=False, break_on_hyphens=False)
+    return f"{label:<15}" + f"\n{'':<15}".join(lines)
 
 
 def status_text(status: str) -> Text:

@@ -14,6 +14,8 @@ from attnproof.ledger.entries import Claim
 
 # Float32 sums differ a little from one processor to another.
 SAMPLE_TOLERANCE = 1e-3
+# Among thousands of cases, that is enough to flip one.
+FULL_TOLERANCE = 3e-3
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,20 @@ class Outcome:
     message: str
 
 
-def recheck(claim: Claim, folder: Path = assets.FOLDER) -> list[Outcome]:
-    """Each shipped checkpoint by hash and on the stored sample, and any flaw of the record."""
+def recheck(claim: Claim, folder: Path = assets.FOLDER, in_full: bool = False) -> list[Outcome]:
+    """Any flaw of the record, and each shipped checkpoint by hash and on the stored sample, or
+    `in_full` on all that the record measured of it."""
     record, experiment = find_record(claim.id, folder), experiment_of(claim)
     if record is None:
         return [Outcome("record", False, "there is none")]
     flaws = [Outcome("record", False, flaw) for flaw in _flaws(record, experiment)]
     return flaws + [
         _rerun(
-            assets.checkpoint_path(claim.paper, entry.variant, folder), entry, record, experiment
+            assets.checkpoint_path(claim.paper, entry.variant, folder),
+            entry,
+            record,
+            experiment,
+            in_full,
         )
         for entry in record.checkpoints
     ]
@@ -52,16 +59,24 @@ def _flaws(record: Record, experiment: Experiment) -> list[str]:
     return flaws
 
 
-def _rerun(path: Path, entry: ShippedCheckpoint, record: Record, experiment: Experiment) -> Outcome:
+def _rerun(
+    path: Path, entry: ShippedCheckpoint, record: Record, experiment: Experiment, in_full: bool
+) -> Outcome:
     if not path.exists():
         return Outcome(path.name, False, "the checkpoint is missing")
     data = path.read_bytes()
     if hashlib.sha256(data).hexdigest() != entry.sha256:
         return Outcome(path.name, False, "its SHA-256 is not the one in the record")
-    subject = Subject(entry.variant, entry.seed, record.settings["sample"], data)
-    found = pkgutil.resolve_name(experiment.measure)(subject)
-    for metric in sorted(entry.sample.keys() | found.keys()):
-        then, now = entry.sample.get(metric, math.nan), found.get(metric, math.nan)
-        if not math.isclose(then, now, rel_tol=SAMPLE_TOLERANCE, abs_tol=SAMPLE_TOLERANCE):
+    settings, expected, tolerance = record.settings["sample"], entry.sample, SAMPLE_TOLERANCE
+    if in_full:
+        measured = record.measurements[entry.variant]
+        expected = {metric: values[entry.seed] for metric, values in measured.items()}
+        settings, tolerance = record.settings["evaluation"], FULL_TOLERANCE
+    found = pkgutil.resolve_name(experiment.measure)(
+        Subject(entry.variant, entry.seed, settings, data)
+    )
+    for metric in sorted(expected.keys() | found.keys()):
+        then, now = expected.get(metric, math.nan), found.get(metric, math.nan)
+        if not math.isclose(then, now, rel_tol=tolerance, abs_tol=tolerance):
             return Outcome(path.name, False, f"{metric} is {now:.6g}; the record has {then:.6g}")
-    return Outcome(path.name, True, f"the hash and {len(found)} sampled figures match the record")
+    return Outcome(path.name, True, f"the hash and {len(found)} figures match the record")

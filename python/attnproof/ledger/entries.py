@@ -4,11 +4,14 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from attnproof import PAPERS
 from attnproof.errors import InputError, unknown
 from attnproof.files import read_text
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
 
 VERSION = 1
 SOURCES = ("abstract", "summary", "code")
@@ -85,7 +88,7 @@ class Ledger:
         return [c for c in self.claims.values() if not wanted or {c.id, c.paper} & set(wanted)]
 
 
-Entry = TypeVar("Entry", Paper, Check, Claim)
+Entry = TypeVar("Entry", bound="DataclassInstance")
 
 
 def load_ledger(folder: Path) -> Ledger:
@@ -110,18 +113,18 @@ def _add_paper(ledger: Ledger, path: Path) -> None:
     for key in document.keys() - {"version", "paper", "check", "claim"}:
         raise InputError(f"{path}: {unknown('table', key, ['paper', 'check', 'claim'])}")
     paper = {**document.get("paper", {}), "name": path.stem}
-    ledger.papers[path.stem] = _entry(Paper, paper, f"{path}: [paper]")
+    ledger.papers[path.stem] = read_entry(Paper, paper, f"{path}: [paper]")
     for table in document.get("check", []):
-        check = _entry(Check, table, f"{path}: check {table.get('name')}")
+        check = read_entry(Check, table, f"{path}: check {table.get('name')}")
         ledger.checks[check.name] = check
     for table in document.get("claim", []):
-        claim = _entry(Claim, table, f"{path}: claim {table.get('id')}")
+        claim = read_entry(Claim, table, f"{path}: claim {table.get('id')}")
         if claim.paper != path.stem or claim.id in ledger.claims:
             raise InputError(f"{path}: the id {claim.id} is repeated or not of this paper")
         ledger.claims[claim.id] = claim
 
 
-def _entry(kind: type[Entry], table: Mapping[str, Any], place: str) -> Entry:
+def read_entry(kind: type[Entry], table: Mapping[str, Any], place: str) -> Entry:
     known = {field.name: field for field in fields(kind)}
     values: dict[str, Any] = {}
     for key, value in table.items():

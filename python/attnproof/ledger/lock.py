@@ -28,6 +28,20 @@ class Pin:
     axioms: list[str] = field(default_factory=list)
     witnesses: list[str] = field(default_factory=list)
     definitions: list[str] = field(default_factory=list)
+    #: The claim's wording, which outlives the ledger's once the pin is superseded.
+    statement: str = ""
+    relation: str = ""
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    name: str
+    subject: str
+    ok: bool
+    #: `checked` or `kernel` by a proved Lean checker; `sampled` or `recomputed` by rerunning a
+    #: shipped checkpoint.
+    level: str
+    message: str
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,10 @@ class Declaration:
     file: str
     #: A theorem's statement as Lean prints it, or a definition's source.
     text: str
+    #: The declarations that its meaning mentions.
+    uses: list[str] = field(default_factory=list)
+    #: For a theorem, the other cited theorems that its proof rests on.
+    builds_on: list[str] = field(default_factory=list)
 
     @property
     def code(self) -> str:
@@ -48,6 +66,10 @@ class Lock:
     #: The soundness theorem of each bridge check.
     checks: dict[str, Pin] = field(default_factory=dict)
     declarations: dict[str, Declaration] = field(default_factory=dict)
+    #: Each claim's earlier statements, which can still be cited.
+    superseded: dict[str, list[Pin]] = field(default_factory=dict)
+    #: What the bridge found when the lock was written.
+    results: list[CheckResult] = field(default_factory=list)
 
     def current(self, claim: Claim) -> Pin | None:
         """The claim's pin, unless the ledger has changed since the audit."""
@@ -66,7 +88,7 @@ def fingerprint(claim: Claim, content: str) -> str:
 
 
 def read_lock(path: Path) -> Lock:
-    mend = "Restore it, or write it anew with `attnproof verify --update-lock`."
+    mend = "Restore it: it also keeps the fingerprints of earlier releases."
     if not path.exists():
         return Lock()
     text = read_text(path)
@@ -78,6 +100,8 @@ def read_lock(path: Path) -> Lock:
             {name: Pin(**pin) for name, pin in stored["claims"].items()},
             {name: Pin(**pin) for name, pin in stored["checks"].items()},
             {name: Declaration(**entry) for name, entry in stored["declarations"].items()},
+            {name: [Pin(**p) for p in pins] for name, pins in stored.get("superseded", {}).items()},
+            [CheckResult(**result) for result in stored.get("results", [])],
         )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path}: the lock is damaged ({error}). {mend}") from None

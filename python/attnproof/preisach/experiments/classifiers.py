@@ -1,4 +1,4 @@
-"""Three sequence classifiers of about 17,000 parameters each: PAL, attention and a GRU."""
+"""Three sequence classifiers of about 19,000 parameters each: PAL, attention and a GRU."""
 
 import torch
 from torch import Tensor, nn

@@ -106,7 +106,7 @@ EXPERIMENT = Experiment(
     measure=f"{__name__}:measure",
     presets={
         "quick": _preset(2, 2, [0.01], 16),
-        "cpu": _preset(3, 600, [0.02, 0.006], 2_000),
+        "cpu": _preset(2, 600, [0.02, 0.006], 2_000),
         "paper": _preset(5, 10_000, [0.03, 0.01, 0.003, 0.001], 8_000),
     },
     figures=tuple(

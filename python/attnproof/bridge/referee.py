@@ -1,0 +1,79 @@
+"""Verifying whatever a user names: claims, papers, tokens and documents."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from attnproof.bridge.results import Verification, look_up
+from attnproof.citations.documents import SUFFIXES, Citation, read_citations
+from attnproof.citations.standing import Standing, standing_of
+from attnproof.citations.tokens import find_tokens
+from attnproof.errors import InputError
+from attnproof.ledger.library import Library, open_library
+from attnproof.project import Project, find_project
+
+#: `recorded` only reads the lock.
+Depth = Literal["recorded", "rechecked", "deep"]
+
+
+@dataclass(frozen=True)
+class Report:
+    depth: Depth
+    verification: Verification
+    citations: list[tuple[Citation, Standing]]
+    #: Parts of documents that could not be read.
+    notes: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return self.verification.ok and not any(found.problem for _, found in self.citations)
+
+
+def referee(
+    targets: Sequence[str],
+    depth: Depth = "rechecked",
+    project: Project | None = None,
+    progress: Callable[[str], None] = lambda stage: None,
+) -> Report:
+    """With no target, all claims."""
+    library, notes = open_library(project or find_project()), list[str]()
+    names, citations = _sort_out(targets, library, notes.append)
+    standings = [standing_of(citation.token, library) for citation in citations]
+    names += [found.claim.id for found in standings if found.claim]
+    if targets and not names:
+        verification = Verification()
+    elif depth == "recorded":
+        verification = look_up(names, library)
+    else:
+        from attnproof.bridge.verify import verify
+
+        verification = verify(names, library.project, deep=depth == "deep", progress=progress)
+    standings = [_after(verification, found) for found in standings]
+    return Report(depth, verification, list(zip(citations, standings, strict=True)), notes)
+
+
+def _sort_out(
+    targets: Sequence[str], library: Library, note: Callable[[str], None]
+) -> tuple[list[str], list[Citation]]:
+    names, citations = [], []
+    for target in targets:
+        if target in library.ledger.claims or target in library.ledger.papers:
+            names.append(target)
+        elif os.path.exists(target) or target.lower().endswith(SUFFIXES):
+            citations += read_citations(Path(target), note)
+        elif tokens := [token for token, _, _ in find_tokens(target)]:
+            citations += [Citation(token, "", "") for token in tokens]
+        elif "@" in target or target.lower().startswith("attnproof:"):
+            raise InputError(f"{target[:100]!r} is no token: one is attnproof:ID@FINGERPRINT")
+        else:
+            library.ledger.select([target])
+    return names, citations
+
+
+def _after(verification: Verification, standing: Standing) -> Standing:
+    """A citation fails with its claim, and with the project as a whole."""
+    own = [p for r in verification.claims if r.claim == standing.claim for p in r.problems]
+    problems = [standing.problem, *own, *verification.problems]
+    return replace(standing, problem=next(filter(None, problems), ""))

@@ -1,0 +1,1 @@
+"""Citing a claim, and checking a citation. Neither needs Lean or torch."""
