@@ -45,14 +45,14 @@ class Workspace:
         return make_folder(self.folder / ".lake" / "attnproof")
 
     @cached_property
-    def _environment(self) -> dict[str, str]:
+    def environment(self) -> dict[str, str]:
         """Asked of Lake once, since Lake takes a second to start."""
         lines = self.toolchain.lake(["env"], self.folder)[1].splitlines()
         return dict(line.split("=", 1) for line in lines if re.match(r"[A-Z_]+=.", line))
 
     def run(self, *command: str | Path) -> tuple[int, str]:
         """Run one of Lean's programs with the built modules on its search path."""
-        return run(command, self.folder, self._environment)
+        return run(command, self.folder, self.environment)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

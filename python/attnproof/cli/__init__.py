@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from attnproof import __version__
-from attnproof.cli import bp, checking, claims, preisach, rank, reproduce, symbols, verify
+from attnproof.cli import bp, checking, claims, dojo, preisach, rank, reproduce, symbols, verify
 from attnproof.errors import AttnProofError
 
 app = typer.Typer(
@@ -31,6 +31,7 @@ app.add_typer(bp.app, name="bp")
 app.add_typer(preisach.app, name="preisach")
 app.add_typer(symbols.app, name="symbols")
 app.add_typer(rank.app, name="rank")
+app.add_typer(dojo.app, name="dojo")
 
 
 def _print_version(asked: bool) -> None:
