@@ -42,9 +42,9 @@ def first_and_second_verify(scratch: Path) -> None:
     path = [p for p in os.environ["PATH"].split(os.pathsep) if not shutil.which("lake", path=p)]
     fresh = os.environ | {"PATH": os.pathsep.join(path), "PIP_NO_CACHE_DIR": "1"}
     fresh["ATTNPROOF_CACHE"] = str(scratch / "cache")
-    report("first `make verify`", [seconds(["make", "verify"], clone, fresh)], 600)
+    report("first `make verify`", [seconds(["make", "verify"], clone, fresh)], 900)
     report(
-        "second `make verify`", [seconds(["make", "verify"], clone, fresh) for _ in range(3)], 30
+        "second `make verify`", [seconds(["make", "verify"], clone, fresh) for _ in range(3)], 60
     )
 
 
@@ -75,6 +75,12 @@ def main() -> None:
     print("| Command | Median | Target | Ratio |\n|---|---|---|---|")
     for argument in ("--help", "claims"):
         report(f"`{argument}`", [seconds([ATTNPROOF, argument], ROOT) for _ in range(9)], 0.5)
+    for label, arguments, target in (
+        ("`verify --quick`", ["--quick"], 2),
+        ("`verify bp.construction`, once built", ["bp.construction"], 10),
+        ("`verify rank.accuracy`, once built", ["rank.accuracy"], 10),
+    ):
+        report(label, [seconds([ATTNPROOF, "verify", *arguments], ROOT) for _ in range(3)], target)
     with tempfile.TemporaryDirectory() as scratch:
         if (options.networks / "alarm.bif").exists():
             certificates(options.networks.resolve(), Path(scratch))

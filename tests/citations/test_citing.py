@@ -45,7 +45,8 @@ def test_every_citation_verifies(library, tmp_path, style, suffix):
 @pytest.mark.skipif(not shutil.which("biber"), reason="needs pdflatex, bibtex and biber")
 @pytest.mark.parametrize("style", DOCUMENTS)
 def test_every_token_survives_real_latex(library, tmp_path, style):
-    names = citable(library)
+    # plainnat tells one author's works of a year apart by a letter, so it takes 26.
+    names = citable(library)[:: 4 if style == "plainnat" else 1]
     (tmp_path / "refs.bib").write_text(writing.cite(library, names))
     body = writing.cite(library, names, "latex")
     body = body if style == "by hand" else body.partition(r"\begin{thebib")[0]
@@ -61,6 +62,8 @@ def test_every_token_survives_real_latex(library, tmp_path, style):
 
 def test_a_pdf_that_cites_an_earlier_release_still_verifies():
     assert cited_ids(ROOT / "tests/stored/cited.v1.pdf") == ["bp.construction", "preisach.efo"]
+    cited = referee([str(ROOT / "tests/stored/cited.v1.pdf")], "recorded").citations[1][0]
+    assert "refutes in Lean 4" in cited.sentence
 
 
 def test_the_sentence_says_how_far_the_claim_goes(library):

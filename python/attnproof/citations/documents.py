@@ -17,6 +17,7 @@ SUFFIXES = (".tex", ".bib", ".bbl", ".md", ".ipynb", ".pdf", ".txt", ".rst", ".l
 
 _REACH = 700
 _SENTENCE_END = re.compile(r"(?<!\bal)(?<!e\.g)(?<!i\.e)(?<!\bcf)[.!?]\s+|\n\s*\n|\\begin\{\w+\}")
+_REFERENCE_LABEL = re.compile(r"^ ?\[(\d+)\]", re.MULTILINE)
 _BIB_ENTRY = re.compile(
     r"^[ \t]*@\w+\s*[{(]\s*([^,\s]+)|\\bibitem\s*(?:\[.*?\])?\s*\{(.*?)\}", re.M | re.S
 )
@@ -122,4 +123,16 @@ def _in_pdf(path: Path, data: bytes) -> Iterator[Citation]:
         *earlier, page = text[:position].split("\f")
         return _by_line(f"{path}, page {len(earlier) + 1}, line ", page)(len(page))
 
-    yield from _in_text(text.replace("\f", " "), place)
+    flat = text.replace("\f", " ")
+    for token, start, end in find_tokens(flat):
+        yield Citation(token, place(start), _sentence(flat, *_mention(flat, start) or (start, end)))
+
+
+def _mention(text: str, position: int) -> tuple[int, int] | None:
+    """If a numbered reference is at this position, where the text first cites its number."""
+    labels = list(_REFERENCE_LABEL.finditer(text, max(0, position - _REACH), position))
+    if not labels:
+        return None
+    cited = re.compile(rf"\[(?:\d+,\s*)*{labels[-1][1]}(?:,[^\]]{{0,40}})?\]")
+    found = cited.search(text, 0, labels[-1].start())
+    return found.span() if found else None

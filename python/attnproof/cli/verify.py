@@ -119,7 +119,7 @@ def _print_citation(cited: "Citation", standing: "Standing") -> None:
     print(f"{cited.place}: {cited.token}" if cited.place else cited.token)
     fields = {"Cited as": cited.sentence}
     if (claim := standing.claim) and (pin := standing.pin):
-        status = "REFUTED, as worded here" if pin.status == "refuted" else pin.status
+        status: str = "REFUTED, as worded here" if pin.status == "refuted" else pin.status
         if standing.superseded:
             status += "; superseded, so see `attnproof show` for today's statement"
         fields |= {

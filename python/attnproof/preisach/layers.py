@@ -140,7 +140,7 @@ class VectorPreisachAttention(PreisachAttention):
         self.register_buffer("compass", torch.stack([angles.cos(), angles.sin()]))
 
     def _within_one(self, projected: Tensor) -> Tensor:
-        plane = projected.unflatten(-1, (-1, 2))
+        plane: Tensor = projected.unflatten(-1, (-1, 2))
         in_disc = plane * (1 + plane.square().sum(-1, keepdim=True)).rsqrt()
         return (in_disc.unsqueeze(-1) * self.compass).sum(-2).flatten(-2)
 

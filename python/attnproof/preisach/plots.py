@@ -31,4 +31,6 @@ def plot_fit(model: Hysteresis, data: Measurement) -> Figure:
     plane.set(xlabel="turns off at β", ylabel="turns on at α", title="Preisach plane")
     measured = data.input[data.recorded].min(), data.input[data.recorded].max()
     plane.set(xlim=measured, ylim=measured)
+    for panel in (loops, errors, plane):
+        panel.locator_params(nbins=5)
     return figure

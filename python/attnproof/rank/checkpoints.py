@@ -1,6 +1,6 @@
 """Saving and loading rank models, the shipped one included."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from attnproof.files import StrPath, read_bytes, write_atomically
@@ -11,7 +11,7 @@ KIND = "attnproof.rank.model"
 
 
 def build(shape: dict[str, Any]) -> RankTransformer:
-    return RankTransformer(Architecture(**shape | {"hidden": tuple(shape["hidden"])}))
+    return RankTransformer(replace(Architecture(**shape), hidden=tuple(shape["hidden"])))
 
 
 def to_bytes(model: RankTransformer) -> bytes:

@@ -10,7 +10,7 @@ from attnproof.bp.circuit import Kind
 from attnproof.bp.prompt import read_logs
 from attnproof.interpret.activations import recording
 
-EVIDENCE = ({}, {"xray": "yes"}, {"xray": "yes", "smoke": "no", "dysp": "yes", "asia": "yes"})
+EVIDENCE = [{}, {"xray": "yes"}, {"xray": "yes", "smoke": "no", "dysp": "yes", "asia": "yes"}]
 
 
 def asia_passes() -> dict[str, Any]:

@@ -49,7 +49,7 @@ def claim_graph(library: Library, claim: Claim) -> Graph:
 
 def paper_graph(library: Library, paper: str) -> Graph:
     """The claims, the claims that their proofs use, and the files that their statements read."""
-    lock, nodes, uses = library.lock, {}, {}
+    lock, nodes, uses = library.lock, dict[str, Node](), {}
     owners = {theorem: name for name, pin in lock.claims.items() for theorem in pin.theorems}
     for claim in library.ledger.of_paper(paper):
         pin = lock.claims[claim.id]

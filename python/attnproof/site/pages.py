@@ -1,6 +1,5 @@
 """Filling the templates, and writing the site."""
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from attnproof import __version__, assets
+from attnproof.bridge.dojo import read_tactics
 from attnproof.citations import writing
 from attnproof.errors import CheckFailed, InputError
 from attnproof.experiments.record import find_record
@@ -36,7 +36,7 @@ def write_site(library: Library, out: Path) -> None:
         trim_blocks=True,
     )
     templates.globals |= {"version": __version__, "ledger": library.ledger, "lock": library.lock}
-    tactics = _tactics(out / "tactics.json")
+    tactics = read_tactics(out)
     make_folder(out / "claims")
 
     def write(name: str, template: str, **values: Any) -> None:
@@ -56,18 +56,6 @@ def write_site(library: Library, out: Path) -> None:
     write("asia.html", "asia.html", passes=asia_passes())
     write("stack.html", "stack.html")
     write("index.html", "index.html", counts=Counter(library.lock.claims[c].status for c in claims))
-
-
-def _tactics(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {}
-    try:
-        stored = json.loads(read_text(path))
-        if (stored["format"], stored["version"]) != ("attnproof.dojo", 1):
-            raise ValueError("it is of another format or version")
-        return dict(stored["claims"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: cannot read it ({error}). Run `dojo export` again.") from None
 
 
 def _claim_values(library: Library, claim: Claim, tactics: dict[str, Any]) -> dict[str, Any]:

@@ -37,9 +37,8 @@ theorem too_few_levels_miss_the_top :
     [2, 3, 4].map ((rightHead 1 3).value · (prompt Rat 0 [(0 : Fin 3), 2, 1])) = [3, 1, 1] := by
   decide +kernel
 
-theorem beaver_proper :
-    ∀ head ∈ (beaver.toStacks.layer Rat).heads, ∀ level, (head.levels level).Proper :=
-  layer_is_proper Rat beaver.toStacks
+theorem beaver_proper (level : Nat) : ((beaver.toStacks.layer Rat).heads[0].levels level).Proper :=
+  layer_is_proper Rat beaver.toStacks _ (List.getElem_mem (n := 0) (by decide)) level
 
 theorem beaver_on_stacks : beaver.Represents ⟨control 2 1, [1, 1], [1]⟩ (beaver.run [] 6) :=
   (two_stacks_run_turing beaver [] 6).1

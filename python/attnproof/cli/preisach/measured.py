@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -35,7 +35,7 @@ CsvOut = Annotated[Path | None, typer.Option("-o", "--output", metavar="OUT.csv"
 
 
 def _start(choice: StartChoice | None) -> "Start | None":
-    return cast("Start", choice.value) if choice else None
+    return choice.value if choice else None
 
 
 def fit(

@@ -27,9 +27,9 @@ class CausalAttention(nn.Module):
         self.input, self.output = nn.Linear(width, 3 * width), nn.Linear(width, width)
 
     def forward(self, x: Tensor) -> Tensor:
-        parts = self.input(x).unflatten(2, (3, -1, 64)).permute(2, 0, 3, 1, 4)
+        query, key, value = self.input(x).unflatten(2, (3, -1, 64)).permute(2, 0, 3, 1, 4)
         with sdpa_kernel(self.backend):
-            mixed = scaled_dot_product_attention(*parts, is_causal=True)
+            mixed = scaled_dot_product_attention(query, key, value, is_causal=True)
         result: Tensor = self.output(mixed.transpose(1, 2).flatten(2))
         return result
 
@@ -57,7 +57,11 @@ def training_step(layer: nn.Module, x: Tensor) -> tuple[float, int]:
 
 
 def measure(subject: Subject) -> dict[str, float]:
-    layer, lengths, found = LAYERS[subject.variant](), subject.settings["lengths"], {}
+    layer, lengths, found = (
+        LAYERS[subject.variant](),
+        subject.settings["lengths"],
+        dict[str, float](),
+    )
     for length in lengths:
         x = torch.randn(1, length, WIDTH, requires_grad=True)
         seconds, size = min(training_step(layer, x) for _ in range(2))

@@ -38,7 +38,7 @@ def _accuracy_with(
         return neurons.index_copy(2, torch.tensor(chosen), batch.unsqueeze(1))
 
     logits, tap = [], f"layers.{len(model.layers) - 1}.neurons"
-    batches = sample.inputs[sample.held_out].split(128), torch.tensor(values).float().split(128)
+    batches = sample.test_inputs.split(128), torch.tensor(values).float().split(128)
     for inputs, batch in zip(*batches, strict=True):
         with interpret.patched(model, {tap: partial(overwrite, batch)}):
             logits.append(logits_of(model, inputs))
@@ -51,7 +51,7 @@ def sparse_circuit(subject: Subject) -> dict[str, float]:
     probe, ranks = _circuit(neurons, sample), sample.ranks[test]
     batches = [
         interpret.logit_attribution(model, [batch], model.readout, 0, model.norm)
-        for batch in sample.inputs[test].split(128)
+        for batch in sample.test_inputs.split(128)
     ]
     parts = {name: torch.cat([b[name] for b in batches]).double().numpy() for name in batches[0]}
     totals = {name: part.reshape(len(ranks), -1).sum(1) for name, part in parts.items()}

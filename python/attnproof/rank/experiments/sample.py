@@ -57,6 +57,10 @@ class Sample:
         inputs, ranks = examples(rows)
         return cls(rows, np.arange(len(rows)) >= len(fit), inputs, ranks.numpy())
 
+    @property
+    def test_inputs(self) -> Tensor:
+        return self.inputs[torch.from_numpy(self.held_out)]
+
     def at_cls(self, model: RankTransformer) -> tuple[Floats, Floats]:
         """The last layer's neurons, and the vector that the readout reads."""
         taps = [f"layers.{len(model.layers) - 1}.neurons", "cls"]

@@ -127,7 +127,7 @@ def copying(subject: Subject) -> dict[str, float]:
 @torch.no_grad()
 def cost(subject: Subject) -> dict[str, float]:
     """A forward pass of an untrained model, in processor time."""
-    model, found = SymbolInvariantTransformer(3).eval(), {}
+    model, found = SymbolInvariantTransformer(3).eval(), dict[str, float]()
 
     def milliseconds(streams: int, length: int) -> float:
         tokens, times = (3 + torch.arange(length) % streams).expand(4, -1), []

@@ -7,7 +7,7 @@ from attnproof.symbols.logic.polish import checked
 def objection(task: str, formula: str, answer: str) -> str | None:
     """Why the answer is wrong, or None if it is right."""
     formula, answer = checked(task, formula), "".join(answer.split())
-    return (propositional if task == "prop" else ltl).objection(formula, answer)
+    return (propositional.objection if task == "prop" else ltl.objection)(formula, answer)
 
 
 def judge(task: str, formula: str, answer: str) -> bool:

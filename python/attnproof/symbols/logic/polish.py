@@ -1,9 +1,10 @@
 """Formulas in Polish notation: one character a token, and the symbols a to z."""
 
-from string import ascii_lowercase as SYMBOLS
+import string
 
 from attnproof.errors import InputError, unknown
 
+SYMBOLS = string.ascii_lowercase
 MAX_TOKENS = 300
 MAX_MODEL_TOKENS = 100
 

@@ -22,8 +22,8 @@ Goal = tuple[int, bool]
 
 class Tableau:
     def __init__(self) -> None:
-        self._nodes: list[tuple[str, *tuple[int, ...]]] = []
-        self._numbers: dict[tuple[str, *tuple[int, ...]], int] = {}
+        self._nodes: list[tuple[str, tuple[int, ...]]] = []
+        self._numbers: dict[tuple[str, tuple[int, ...]], int] = {}
         self._bits: dict[Goal, int] = {}
         self._moves: dict[Goal, list[int]] = {}
         self._state_moves: dict[int, list[int]] = {}
@@ -35,7 +35,7 @@ class Tableau:
         """Equal subformulas get one number."""
         stack: list[int] = []
         for token in reversed(formula):
-            node = (token, *[stack.pop() for _ in range(ARITY.get(token, 0))])
+            node = token, tuple(stack.pop() for _ in range(ARITY.get(token, 0)))
             if node not in self._numbers:
                 self._numbers[node] = len(self._nodes)
                 self._nodes.append(node)
@@ -45,7 +45,7 @@ class Tableau:
     def obligation(self, number: int, holds: bool) -> int:
         """The state in which just this is asked."""
         while self._nodes[number][0] == "!":
-            number, holds = self._nodes[number][1], not holds
+            number, holds = self._nodes[number][1][0], not holds
         if self._nodes[number][0] == "01"[holds]:
             return 0
         bit = self._bits.setdefault((number, holds), 1 << 2 * (_WIDTH + len(self._bits)))
@@ -72,7 +72,7 @@ class Tableau:
         return self._moves[number, holds]
 
     def _expand(self, number: int, holds: bool) -> list[int]:
-        token, *operands = self._nodes[number]
+        token, operands = self._nodes[number]
         if token in SYMBOLS:
             return [1 << SYMBOLS.index(token) + _WIDTH * (not holds)]
         if token in "01":
