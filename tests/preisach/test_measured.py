@@ -91,6 +91,7 @@ def test_loops_that_run_the_other_way_are_noticed():
         "sep=;\nu;y;\n0,5;-1.200,25;\n1;2;\n-0,3;4;\n",
         '"u","y"\n"0,5","-1,200.25"\n"1","2"\n"−0,3","4"\n',
         "# comment\n  0.5\t-1200.25\n1\t2\n-.3\t4",
+        "note,u,y\nfirst,０.５,-1200.25\n,1,2\nlast,-0.3,4\n",
         "u y\n0.5   -1200.25\n 1 2\n-0.3 +4\n",
         ",,\n,u,y\n,0.5,-1200.25\n,1,2\n,-0.3,4\n",
     ],
@@ -110,12 +111,13 @@ def test_csv_as_people_save_it(tmp_path, text, encoding):
         ("1,nan\n3,4\n5,6\n7,8\n", ":1: column 2 holds 'nan'"),
         ("u,y\n1,2\n3,4\n5,6\n7,8\n9\n", ":6: column 2 is empty"),
         ("t,u,y\n1,2,3\n4,5,6\n", "columns t, u, y. Say which"),
+        ("u,y\nn/a,2\n3,4\n5,6\n7,8\n", ":2: column 1 holds 'n/a'"),
         ("1\n2\n3\n", "has one column"),
         (forc_text()[:-300], "cut off|expected `field,moment`"),
         (forc_text().replace("NData = 110", "NData = 111"), "says 111 points"),
         (forc_text().replace("First-order reversal", "Hysteresis"), "not of first-order"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused(tmp_path, text, message):
     (tmp_path / "data").write_text(text)

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,8 +17,10 @@ Floats = NDArray[np.float64]
 # On a tie the earlier wins, since a comma beside another separator is a decimal comma.
 _SEPARATORS = ("\t", ";", "|", ",", " ")
 _SAMPLED_LINES = 200
+# A spreadsheet's error, such as #DIV/0!, is a damaged number and no comment.
+_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
-_GROUPED = re.compile(r"[+-]?[0-9]{1,3}(?:([,.' \u00a0\u202f])[0-9]{3})+(?!\1)[.,][0-9]+")
+_GROUPED = re.compile(r"[+-]?[0-9]{1,3}(?:([,.' ])[0-9]{3})+(?!\1)[.,][0-9]+")
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,18 @@ class Columns:
         raise InputError(f"{self.source}: {unknown('column', column, known)}")
 
     def choose(self, *wanted: str | None) -> list[int]:
-        """The columns asked for. Those left open follow only if there are no others."""
+        """The columns asked for. Those left open follow only if no others hold numbers."""
         given = [None if column is None else self.find(column) for column in wanted]
-        rest = [index for index in range(len(self.names)) if index not in given]
-        if len(self.names) < len(wanted):
-            raise InputError(f"{self.source}: has one column; it needs an input and an output")
+        numeric = [
+            index
+            for index in range(len(self.names))
+            if _count_numbers([cells[index] for _, cells in self.rows[:_SAMPLED_LINES]])
+        ]
+        rest = [index for index in numeric if index not in given]
+        if len(rest) < given.count(None):
+            raise InputError(
+                f"{self.source}: has one column of numbers; it needs an input and an output"
+            )
         if None in given and len(rest) != given.count(None):
             known = ", ".join(name or str(number) for number, name in enumerate(self.names, 1))
             raise InputError(f"{self.source}: has the columns {known}. Say which to use.")
@@ -52,7 +62,7 @@ class Columns:
     def numbers(self, index: int) -> Floats:
         values = np.empty(len(self.rows))
         for row, (line, cells) in enumerate(self.rows):
-            cell = cells[index] if index < len(cells) else ""
+            cell = cells[index]
             if (value := parse_number(cell)) is None:
                 found = f"holds {cell[:30]!r}, not a finite number" if cell else "is empty"
                 raise InputError(f"{self.source}:{line}: column {index + 1} {found}")
@@ -62,7 +72,7 @@ class Columns:
 
 def parse_number(cell: str) -> float | None:
     """With a decimal point or comma, and with groups of thousands before one."""
-    text = cell.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.inf
@@ -74,7 +84,7 @@ def read_columns(text: str, source: str) -> Columns:
     lines = [
         (number, line)
         for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(' \u00a0\t;,|"\x1a') and not line.lstrip().startswith("#")
+        if line.strip(' \u00a0\t;,|"\x1a') and not _COMMENT.match(line)
     ]
     separator = _separator([line for _, line in lines[:_SAMPLED_LINES]])
     rows = [(number, _cells(line, separator)) for number, line in lines]
@@ -82,6 +92,9 @@ def read_columns(text: str, source: str) -> Columns:
     if not typical:
         raise InputError(f"{source}: found no columns of numbers")
     start = next(k for k, (_, cells) in enumerate(rows) if _is_data(cells, typical))
+    if start > 1 and _count_numbers(rows[start - 1][1]) > _count_numbers(rows[start - 2][1]) == 0:
+        # Under a header, a row with some numbers is damaged data and no second header.
+        start -= sum(map(bool, rows[start - 2][1])) >= typical
     used = [
         column
         for column in range(max(len(cells) for _, cells in rows[start:]))

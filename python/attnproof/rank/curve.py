@@ -81,9 +81,9 @@ def parse_curve(text: str) -> Curve:
     for place, part in enumerate(parts, 1):
         if len(part) > MAX_DIGITS + 2:
             raise InputError(f"coefficient {place} has more than {MAX_DIGITS:,} digits")
-        if not re.fullmatch(r"[+-]?\s*[0-9]+", part):
+        if not re.fullmatch(r"[+-]?\s*[0-9]+(\.0*)?", part):
             raise InputError(
                 f"coefficient {place} of {text[:60]!r} is {part[:20]!r}, not an integer. "
                 f"Write {_FORMS}."
             )
-    return as_curve(int("".join(part.split())) for part in parts)
+    return as_curve(int("".join(part.split()).partition(".")[0]) for part in parts)

@@ -56,6 +56,8 @@ def _read(path: str) -> list[Given]:
         return [Given(f"{path}:{number}", _curve_text(line)) for number, line in filled]
     header, rows = read_table([f"{line}\n" for line in lines], path, _is_column)
     names = [folded(name) for name in header]
+    if set(Curve._fields) & set(names) not in (set(), {"a4", "a6"}, set(Curve._fields)):
+        raise InputError(f"{path}: needs the columns a1, a2, a3, a4 and a6, or a4 and a6 alone")
     found = []
     for number, cells in enumerate(rows, 1):
         row = dict(zip(names, (cell.strip() for cell in cells), strict=False))
