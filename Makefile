@@ -34,6 +34,7 @@ wheel-test: setup .venv/.installed-dev
 
 benchmark: setup .venv/.installed-dev
 	$(BIN)/python benchmarks/inference.py
+	$(BIN)/python benchmarks/scan.py
 	$(BIN)/python benchmarks/commands.py
 
 $(BIN)/python:

@@ -108,8 +108,6 @@ PATCHING = _experiment(
     1_200,
     _figure("Spearman, patching against attention", "spearman"),
     _figure("primes shared by their top fives", "shared of the top five"),
-    _figure("top prime by patching", "top by patching", 31),
-    _figure("top prime by attention", "top by attention", 11),
     _control("Spearman, patching against itself", "patching reliability"),
     _control("Spearman, attention against itself", "attention reliability"),
     sample=24,

@@ -24,6 +24,8 @@ def accuracy(record: Record) -> Figure:
     series = {name: (name, "conductor ") for name in ("class", "mlp", "logistic", "mestre-nagao")}
     plots.lines(middle, record, series, {1e3 * high: str(high) for _, high in BANDS})
     middle.set(xscale="log", xlabel="upper end of the band of conductors", ylabel="accuracy (%)")
+    middle.set_xticks([1e3 * high for _, high in BANDS], [f"{high},000" for _, high in BANDS])
+    middle.minorticks_off()
     plots.learning_curves(right, record, "accuracy")
     return figure
 
