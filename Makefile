@@ -27,7 +27,7 @@ test: setup .venv/.installed-dev
 	$(BIN)/lake build --wfail
 	$(BIN)/attnproof verify
 	$(MAKE) --no-print-directory lint wheel-test
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 wheel-test: setup .venv/.installed-dev
 	sh tests/wheel.sh

@@ -1,6 +1,8 @@
 import json
 
 from attnproof.bp import weights
+from attnproof.bridge import verify as bridge
+from attnproof.bridge.audit import run_audit
 from attnproof.bridge.verify import verify
 from support import attnproof
 
@@ -33,6 +35,8 @@ def test_python_that_drifts_from_the_theorem_fails_its_claim(monkeypatch):
     assert "sharpness" in failed["bp.routing"][0]
 
 
-def test_a_deep_verification_uses_the_kernel():
+def test_a_deep_verification_uses_the_kernel(monkeypatch):
+    # Replaying the whole library takes minutes. The small project of test_audit covers that part.
+    monkeypatch.setattr(bridge, "run_audit", lambda *given, afresh: run_audit(*given))
     found = verify(["bp.routing"], deep=True)
     assert [(check.name, check.level) for check in found.checks] == [("bp.weights", "kernel")]

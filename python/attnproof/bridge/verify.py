@@ -46,7 +46,7 @@ def verify(
     if dropped := sorted(stored.claims.keys() - ledger.claims.keys()):
         verification.problems.append(f"the lock has claims that the ledger lacks: {dropped}")
     for claim in ledger.claims.values():
-        stale = [] if update_lock else staleness(stored, fresh, claim)
+        stale = [] if update_lock or problems[claim.id] else staleness(stored, fresh, claim)
         earlier = fresh.superseded.get(claim.id, [])
         kept = [pin for pin in earlier if not library.withdrawal(pin.fingerprint)]
         problems[claim.id] = problems[claim.id] or stale or broken_promises(audit, kept)

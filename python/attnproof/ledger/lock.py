@@ -50,9 +50,9 @@ class Declaration:
     #: A theorem's statement as Lean prints it, or a definition's source.
     text: str
     #: The declarations that its meaning mentions.
-    uses: list[str] = field(default_factory=list)
+    uses: list[str] = field(default_factory=list, compare=False)
     #: For a theorem, the other cited theorems that its proof rests on.
-    builds_on: list[str] = field(default_factory=list)
+    builds_on: list[str] = field(default_factory=list, compare=False)
 
     @property
     def code(self) -> str:

@@ -71,7 +71,7 @@ def _warnings(size: int | None, known_rank: int | None) -> Iterator[str]:
         shown = f"above {FACTOR_BOUND:,}" if size is None else f"{size:,}"
         yield (
             f"the conductor, {shown}, is outside the training range (up to "
-            f"{table.TRAINING_CONDUCTOR:,}). There the guess is often wrong, however sure it looks."
+            f"{table.TRAINING_CONDUCTOR:,}). Past 20,000 the guess is no better than a coin."
         )
     if known_rank is not None and known_rank > 1:
         yield f"this curve has rank {known_rank}, which the model cannot answer."
