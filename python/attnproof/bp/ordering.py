@@ -12,6 +12,8 @@ Score = Callable[[int, Neighbours, Sequence[int]], float]
 
 # Scoring a variable with more neighbours would take quadratic time, and its table is hopeless.
 _CROWDED = 64
+# Ties alone often lead to the same order, so after this many attempts the scores are blurred.
+_PLAIN, _BLUR = 12, 0.3
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,16 @@ def greedy_orders(
     An attempt gives None as soon as it passes `limit` entries.
     """
     rng = random.Random(0)
-    for score in itertools.cycle((_weighted_fill, _fill, _table_size)):
-        yield _greedy(sizes, scopes, score, [rng.random() for _ in sizes], limit)
+    for attempt, score in enumerate(itertools.cycle((_weighted_fill, _fill, _table_size))):
+        luck = [rng.random() for _ in sizes]
+        yield _greedy(sizes, scopes, score if attempt < _PLAIN else _blurred(luck), luck, limit)
+
+
+def _blurred(luck: Sequence[float]) -> Score:
+    def score(v: int, neighbours: Neighbours, sizes: Sequence[int]) -> float:
+        return _weighted_fill(v, neighbours, sizes) * (1 + _BLUR * luck[v])
+
+    return score
 
 
 def _greedy(
