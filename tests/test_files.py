@@ -22,7 +22,7 @@ TEXT = "café €\nsecond\n"
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
         TEXT.encode() + b"\x1a",
-        gzip.compress(TEXT.encode("utf-16")),
+        gzip.compress(TEXT.encode("utf-16"), mtime=0),
     ],
 )
 def test_text_reads_the_same_however_it_was_saved(tmp_path, data):
