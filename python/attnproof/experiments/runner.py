@@ -70,7 +70,7 @@ def reproduce(
             for variant, seed in which:
                 call = {"measure": experiment.measure, "variant": variant, "settings": settings}
                 model = trained[variant, seed].checkpoint if (variant, seed) in trained else None
-                name = f"{claim.id}-{stage}-{variant}"
+                name = f"{stage}-{variant}"
                 others = seed_list[seed + 1 :] + seed_list[:seed]
                 peers = tuple(
                     trained[variant, other].checkpoint or b""

@@ -45,7 +45,8 @@ class Recipe:
     validation_size: int = 200
 
 
-@lru_cache(maxsize=1)
+# Variants with one recipe and seed see the same blocks, and solving their problems is slow.
+@lru_cache(maxsize=128)
 def _block(recipe: Recipe, seed: int, number: int) -> list[list[Example]]:
     random = Random(f"symbols {recipe.task} {seed} {number}")
     lengths = range(recipe.shortest, recipe.longest + 1)

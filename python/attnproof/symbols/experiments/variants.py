@@ -25,7 +25,7 @@ _PAPER: dict[str, dict[str, Any]] = {
 _PAPER_PLAIN = {"prop": {"d_model": 132, "hidden": 512}, "ltl": {"d_model": 128, "heads": 8}}
 
 SHIPPED_STEPS = {"prop": 11_000, "ltl": 10_000}
-_COMPARED_STEPS = {"copy": 600, "prop": 2_500, "ltl": 2_500}
+_COMPARED_STEPS = {"copy": 600, "prop": 2_000, "ltl": 2_000}
 
 #: For each plain kind, its embedding, and for every kind what it changes in the recipe.
 _PLAIN = {
