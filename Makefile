@@ -48,6 +48,6 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-dev: .venv/.installed
-	@$(INSTALL) --editable '.[dev]'
+	@$(INSTALL) --editable '.[dev,dojo]'
 	@$(COMPILE)
 	@touch $@

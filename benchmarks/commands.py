@@ -65,6 +65,8 @@ def certificates(networks: Path, scratch: Path) -> None:
         network = networks / f"{name}.bif"
         seconds([ATTNPROOF, "bp", "compile", network, "-o", "m", "--certify", "c"], scratch)
         timed(f"`check`, compiled {name}", ["c"], 10)
+        if name == "alarm":
+            timed("`check --kernel`, compiled alarm", ["c", "--kernel"], 60)
 
 
 def main() -> None:

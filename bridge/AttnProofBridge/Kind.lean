@@ -31,6 +31,8 @@ structure Kind where
   soundness : Lean.Name
   /-- The module that holds it. -/
   module : Lean.Name
+  /-- Proves that the checker returns true. -/
+  tactic : String := "decide +kernel"
   /-- An error here means that the file is malformed. -/
   read : Read.Node → Except String Certificate
 

@@ -85,7 +85,7 @@ def check (kind : Kind) (certificate : Certificate) : IO UInt32 :=
 
 def kernel (kind : Kind) (certificate : Certificate) : IO UInt32 := do
   if let some reason := certificate.beyondKernel then return ← report .malformed kind reason
-  IO.print (Source.file kind.module kind.soundness (certificate.source ()))
+  IO.print (Source.file kind.module kind.soundness kind.tactic (certificate.source ()))
   return 0
 
 end AttnProof.Command

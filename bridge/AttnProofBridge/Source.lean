@@ -43,15 +43,16 @@ def rationals (qs : List Rat) : Source String := list "Rat" (qs.map rational)
 def rows (rows : List (List Rat)) : Source String := do list "List Rat" (← rows.mapM rationals)
 
 /-- The whole file. `definitions` defines `claim` and returns the arguments of `soundness`. -/
-def file (module soundness : Lean.Name) (definitions : Source String) : String :=
+def file (module soundness : Lean.Name) (tactic : String) (definitions : Source String) : String :=
   let (arguments, definitions) := definitions.run #[]
   "\n".intercalate <|
-    [s!"import {module}\n", "namespace AttnProof.Certified\n"] ++
+    [s!"import {module}\nimport AttnProofBridge.Source.Packed\n", "set_option maxRecDepth 100000\n",
+      "namespace AttnProof.Certified\n"] ++
     definitions.toList ++
     ["end AttnProof.Certified\n",
       s!"theorem AttnProof.Certified.valid : AttnProof.Certified.claim.Valid :=\n  \
         open AttnProof.Certified in\n  \
-        @{soundness} {arguments}\n    (by decide +kernel)\n",
+        @{soundness} {arguments}\n    (by {tactic})\n",
       "#print axioms AttnProof.Certified.valid\n"]
 
 end Source

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from attnproof import bp
 from attnproof.bridge.bp.certificates import model_certificate
-from attnproof.errors import InputError
+from attnproof.errors import CheckFailed, InputError
 from support import changed, networks_with_evidence, nudged, shared
 
 
@@ -21,8 +21,29 @@ def valid(asia):
 def test_public_networks_are_right_for_all_evidence(checker, name):
     certificate = model_certificate(bp.compile(bp.read(shared(f"networks/{name}.bif"))))
     assert checker.check(certificate).ok
-    with pytest.raises(InputError, match="compiled checker"):
-        checker.check(certificate, kernel=True)
+    if name != "alarm":
+        with pytest.raises(InputError, match=r"6000 .* compiled checker"):
+            checker.check(certificate, kernel=True)
+
+
+def test_the_kernel_confirms_five_thousand_gates(checker):
+    certificate = model_certificate(bp.compile(bp.read(shared("networks/alarm.bif"))))
+    assert len(certificate["prompt"]["gates"]) > 5_000
+    verdict = checker.check(certificate, kernel=True)
+    assert (verdict.ok, verdict.level) == (True, "kernel")
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [(("prompt", "gates", 90, 1), lambda p: p - 1), (("prompt", "logs", 20), nudged("2e-10"))],
+)
+def test_the_kernel_refuses_what_a_faulty_compiled_checker_would_pass(
+    checker, valid, monkeypatch, path, value
+):
+    lie = {"verdict": "accepted", "format": "", "theorem": "", "message": ""}
+    monkeypatch.setattr(checker, "_answer", lambda finished, source: lie)
+    with pytest.raises(CheckFailed, match=r"kernel did not confirm.*decide"):
+        checker.check(changed(valid, path, value), kernel=True)
 
 
 @settings(max_examples=25)
@@ -50,6 +71,7 @@ def test_changing_any_one_pointer_is_refused_with_its_token(checker, valid):
         (("network", "factors", 5, "entries"), lambda e: ["1/2", "1/2", *e[2:]], "either"),
         (("prompt", "logs", 20), nudged("1e-8"), "token 20"),
         (("prompt", "gates", 0, 0), "quotient", "token"),
+        (("prompt", "gates"), lambda gates: [*gates, ["sum", 1, 2]], "does not need"),
         (("prompt", "outputs", 2), lambda tokens: tokens[::-1], "smoke"),
         (("prompt", "depth"), lambda depth: depth - 1, "depth"),
         (("weights", "tensors", "feed_forward.up", 0, 0), "1/1", "feed_forward.up"),

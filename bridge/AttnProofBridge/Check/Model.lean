@@ -37,24 +37,27 @@ def Model.Valid (claim : Model) : Prop :=
     ∀ leaf stated, (leaf, stated) ∈ circuit.leaves.zip claim.logs →
       abs ((leaf.number graph evidence).log - ofRat stated) ≤ ofRat claim.tolerance
 
-open Internal.Wiring in
-/-- Replay the plan on gates, and compare with the prompt. `order` gives the token of each gate that
-the replay makes. It and the plan are hints: both are checked, and `Valid` mentions neither. -/
-def Model.check (claim : Model) (plan : Plan) (order : List Nat) : Bool :=
-  validPrompt claim.graph claim.circuit claim.total plan order &&
-    validLogs claim.graph claim.circuit.leaves claim.logs claim.tolerance && claim.weights.check
+open Internal Internal.Wiring in
+/-- Confirm that the prompt carries out the plan, entry by entry. The plan and the layout are hints:
+both are checked, and `Valid` mentions neither. -/
+def Model.check (claim : Model) (plan : Plan) (layout : Layout) : Bool :=
+  let { graph, circuit, .. } := claim
+  validInput graph [] && validPlan graph plan && layout.describes circuit &&
+    layout.follows graph plan && layout.readsOut graph circuit claim.total plan &&
+    validLogs graph circuit.leaves claim.logs claim.tolerance && claim.weights.check
 
-open Internal.Wiring FactorGraph in
+open Internal Internal.Wiring FactorGraph in
 /-- A model that the checker accepts is right for all evidence. -/
-theorem Model.check_sound {claim : Model} {plan : Plan} {order : List Nat} :
-    claim.check plan order = true → claim.Valid := by
+theorem Model.check_sound {claim : Model} {plan : Plan} {layout : Layout} :
+    claim.check plan layout = true → claim.Valid := by
   simp only [check, Bool.and_eq_true]
-  intro ⟨⟨prompt, logs⟩, weights⟩
+  intro ⟨⟨⟨⟨⟨⟨input, checked⟩, described⟩, follows⟩, readsOut⟩, logs⟩, weights⟩
   have weights := Weights.check_sound weights
-  have ⟨wellFormed, back⟩ := validPrompt_pointsBack prompt
-  refine ⟨wellFormed, weights, back.within, validLogs_length logs, fun R _ evidence =>
+  refine ⟨(validInput_sound input).1, weights, (Layout.pointsBack described).within,
+    validLogs_length logs, fun R _ evidence =>
     ⟨fun possible => ?_, fun _ _ => validLogs_sound logs evidence (_, _)⟩⟩
-  have ⟨masses, total⟩ := validPrompt_sound (R := R) prompt (declared_of_possible possible)
+  have ⟨masses, total⟩ := Layout.holdsMasses (R := R) input checked described follows readsOut
+    (declared_of_possible possible)
   rw [weights.2.2.2.2.2 R]
   exact ⟨fun _ _ inRange => (masses.answer inRange).trans embed_posterior, total.trans embed_mass⟩
 

@@ -1,4 +1,5 @@
 import AttnProof.BP.Examples.Plan
+import AttnProofBridge.Check.Internal.Model.Matching
 import AttnProofBridge.Check.Model
 
 /-! # A model that is accepted, and some that are not -/
@@ -25,28 +26,41 @@ def claim : Check.Model where
   logs := [0, 0, 0, 0, 0, -1.3863, -0.2877, -1.0986, -0.4055, 0]
   tolerance := 0.0001
 
-/-- The replay fills each table from its last entry back. Tokens 17 and 20 are the same gate. -/
-def order : List Nat := [11, 10, 14, 13, 12, 15, 17, 16, 20, 19, 18, 21, 22]
-
 open BP.Examples.Plan (plan)
 
-theorem claim_valid : claim.Valid :=
-  Model.check_sound (plan := plan) (order := order) (by decide +kernel)
+open Internal.Wiring in
+/-- Tokens 17 and 20 are the same gate, which two steps need. -/
+def layoutOf (circuit : Circuit) : Layout :=
+  Found.layout {
+    codes := (circuit.leaves.map leafCode ++ circuit.gates.map gateCode).toArray
+    depths := depths circuit
+    tables := #[([(0, 2)], #[5, 6]), ([(1, 2), (0, 2)], #[7, 8, 0, 9]), ([(0, 2)], #[1, 2]),
+      ([(1, 2)], #[3, 4]), ([(0, 2)], #[10, 11]), ([(1, 2), (0, 2)], #[12, 13, 0, 14]),
+      ([(0, 2)], #[15, 14]), ([(0, 2)], #[16, 17]), ([(0, 2), (1, 2)], #[18, 0, 19, 20]),
+      ([(1, 2)], #[18, 21]), ([], #[22])] }
 
-def withCircuit (circuit : Circuit) : Check.Model := { claim with circuit }
+theorem claim_valid : claim.Valid :=
+  Model.check_sound (plan := plan) (layout := layoutOf circuit) (by decide +kernel)
+
+def accepts (circuit : Circuit) : Bool :=
+  { claim with circuit : Check.Model }.check plan (layoutOf circuit)
 
 theorem wrong_pointer_refused :
-    (withCircuit { circuit with gates := circuit.gates.set 0 (.product, 5, 2) }).check plan order =
-      false := by decide +kernel
+    accepts { circuit with gates := circuit.gates.set 0 (.product, 5, 2) } = false := by
+  decide +kernel
 
-theorem spare_gate_refused :
-    (withCircuit { circuit with gates := circuit.gates ++ [(.sum, 1, 2)] }).check plan order =
-      false := by decide +kernel
+theorem wrong_sum_refused :
+    accepts { circuit with gates := circuit.gates.set 5 (.sum, 12, 12) } = false := by
+  decide +kernel
 
-theorem too_few_layers_refused :
-    (withCircuit { circuit with depth := 3 }).check plan order = false := by decide +kernel
+theorem false_layout_refused :
+    { claim with circuit.gates := circuit.gates.set 0 (.product, 5, 2) : Check.Model }.check plan
+      (layoutOf circuit) = false := by decide +kernel
+
+theorem too_few_layers_refused : accepts { circuit with depth := 3 } = false := by decide +kernel
 
 theorem rough_logs_refused :
-    { claim with tolerance := 0.00001 : Check.Model }.check plan order = false := by decide +kernel
+    { claim with tolerance := 0.00001 : Check.Model }.check plan (layoutOf circuit) = false := by
+  decide +kernel
 
 end AttnProof.Check.Examples.Model

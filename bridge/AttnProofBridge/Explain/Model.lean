@@ -1,4 +1,4 @@
-import AttnProofBridge.Check.Internal.Model.Order
+import AttnProofBridge.Check.Internal.Model.Matching
 import AttnProofBridge.Explain.Enclosed
 import AttnProofBridge.Explain.Plan
 import AttnProofBridge.Explain.Weights
@@ -33,8 +33,8 @@ private def leafName : BP.Source → String
       s!"the entry {decimal entry} of {factorName file.network f}\
         {if row.isEmpty then "" else " for "}{row}"
 
-private def wrongLeaf : Option String :=
-  (firstDifference file.claim.circuit.leaves (leavesOf file.claim.graph)).map
+private def wrongLeaf (compiled : Compiled) : Option String :=
+  (firstDifference file.claim.circuit.leaves compiled.leaves.toList).map
     fun (i, stated, right) =>
       let name (leaf : Option BP.Source) := (leaf.map (leafName file)).getD "no leaf"
       s!"token {i} holds {name stated}, where the network needs {name right}"
@@ -44,6 +44,7 @@ private def wrongLog : Option String :=
   let tables := entryTables claim.graph
   firstBeyond claim.tolerance "log" <|
     (claim.circuit.leaves.zip claim.logs).zipIdx.filterMap fun ((leaf, stated), i) => do
+      guard !quicklyNear (entryIn tables) stated claim.tolerance leaf
       let truth ← leafLog (entryIn tables) leaf
       guard !truth.within claim.tolerance stated
       return ⟨s!"token {i} holds {leafName file leaf}, and its log", stated, truth⟩
@@ -78,11 +79,11 @@ private def wrongGate (circuit : Circuit) (matching : Matching) : Option String 
       else s!"token {i} is {gateName gate}, which the plan does not need"
     together [surplus, (matching.missing.find? alike <|> matching.missing[0]?).map lacking]
 
-private def wrongOutput (compiled : Compiled) (matching : Matching) : Option String :=
-  let circuit := file.claim.circuit
+private def wrongOutput (layout : Layout) : Option String :=
+  let { graph, circuit, .. } := file.claim
   let labels := file.network.labels
-  let token := place circuit.leaves.length (matching.tokens.getD · none)
-  match firstDifference circuit.outputs (compiled.outputs.map (·.map token)) with
+  let total := (layout.table file.network.plan.total).read fun _ => 0
+  match firstDifference circuit.outputs (outputTokens layout.table graph file.network.plan) with
   | some (v, some stated, some right) =>
     (firstDifference stated right).map fun
       | (state, some stated, some right) =>
@@ -90,27 +91,28 @@ private def wrongOutput (compiled : Compiled) (matching : Matching) : Option Str
       | _ => s!"{labels.variables.name v} has {count right.length "state"} \
         but {count stated.length "output"}"
   | some _ => s!"the prompt has outputs for {count circuit.outputs.length "variable"}, \
-      the network has {compiled.outputs.length}"
+      the network has {graph.sizes.length}"
   | none =>
-    if file.claim.total = token compiled.total then none
-    else s!"the total is token {file.claim.total}, the plan gives token {token compiled.total}"
+    if file.claim.total = total then none
+    else s!"the total is token {file.claim.total}, the plan gives token {total}"
 
-private def wrongWiring : Option String := do
-  let compiled ← compile file.claim.graph file.network.plan
-  let matching := Matching.find file.claim.circuit compiled
-  wrongGate file.claim.circuit matching <|> wrongOutput file compiled matching
+private def wrongPrompt : Option String := do
+  let { graph, circuit, .. } := file.claim
+  let compiled ← compile graph file.network.plan
+  wrongLeaf file compiled <|> wrongLog file <|> forwardPointer circuit <|>
+    wrongGate circuit (.find circuit compiled) <|>
+    wrongOutput file (findLayout graph circuit file.network.plan).layout
 
 private def tooShallow (circuit : Circuit) : Option String := do
   let depths := depths circuit
-  let depth i := (depths.get? i).getD 0
+  let depth i := depths.getD i 0
   let deepest ← (List.range circuit.size).maxOn? depth
   guard (circuit.depth < depth deepest)
   s!"the depth is {circuit.depth}, but token {deepest} needs {count (depth deepest) "layer"}"
 
 def modelFault : Option String :=
   negativeEntry file.network <|> planFault file.network <|> weightsFault file.claim.weights <|>
-    wrongLeaf file <|> wrongLog file <|> forwardPointer file.claim.circuit <|> wrongWiring file <|>
-    tooShallow file.claim.circuit
+    wrongPrompt file <|> tooShallow file.claim.circuit
 
 def modelSummary : String :=
   let claim := file.claim

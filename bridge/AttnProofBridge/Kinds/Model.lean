@@ -1,5 +1,6 @@
 import AttnProofBridge.Explain.Model
 import AttnProofBridge.Kind
+import AttnProofBridge.Source.Packed
 import AttnProofBridge.Source.Terms
 
 /-! # The kind `attnproof.bp.model` -/
@@ -16,6 +17,16 @@ private def gateTerm : Gate → String
   | (.product, a, b) => s!"(.product, {a}, {b})"
   | (.quotient, a, b) => s!"(.quotient, {a}, {b})"
 
+private def layoutSource (found : Found) : Source String := do
+  let tables := found.tables.map fun (axes, nodes) => s!"⟨{axes}, {column nodes}⟩"
+  define "layout" "Check.Internal.Wiring.Layout" <| "{ " ++ "\n    ".intercalate
+    [s!"size := nat_lit {found.codes.size}",
+      s!"kind := {column (found.codes.map (·.1))}",
+      s!"left := {column (found.codes.map (·.2.1))}",
+      s!"right := {column (found.codes.map (·.2.2))}",
+      s!"depth := {column found.depths}",
+      s!"table := {← indexed "Check.Internal.Wiring.NodeTable" tables}"] ++ " }"
+
 private def modelSource (claim : Check.Model) (plan : BP.Plan) : Source String := do
   let { graph, weights, circuit, .. } := claim
   let claim ← define "claim" "Check.Model" <| "{ " ++ "\n    ".intercalate
@@ -28,22 +39,27 @@ private def modelSource (claim : Check.Model) (plan : BP.Plan) : Source String :
       s!"logs := {← rationals claim.logs}",
       s!"tolerance := {rational claim.tolerance}"] ++ " }"
   let steps ← define "plan" "BP.Plan" (← planTerm plan)
-  return s!"{claim} {steps} {← naturals (findOrder graph circuit plan)}"
+  return s!"{claim} {steps} {← layoutSource (findLayout graph circuit plan)}"
 
 def model : Kind where
   format := "attnproof.bp.model"
   version := 1
   soundness := ``Check.Model.check_sound
   module := `AttnProofBridge.Check.Model
+  -- The kernel frees its memory after each part.
+  tactic := "simp only [Check.Model.check, Bool.and_eq_true]; and_intros <;> decide +kernel"
   read root := (Read.model root).map fun file =>
     let claim := file.claim
     let plan := file.network.plan
     { objection := Explain.wrongTensorNames file.weights <|> Explain.networkObjection file.network
-      check _ := claim.check plan (findOrder claim.graph claim.circuit plan)
+      check _ :=
+        let found := findLayout claim.graph claim.circuit plan
+        found.exact && claim.check plan found.layout
       summary _ := Explain.modelSummary file
       fault _ := Explain.modelFault file
       source _ := modelSource claim plan
-      -- The kernel needs about a quarter of a minute for 250 tokens.
-      beyondKernel := overLimit "the prompt" claim.circuit.size "tokens" 500 }
+      beyondKernel := overLimit "the prompt" claim.circuit.gates.length "gates" 6000 <|>
+        overLimit "the plan" file.network.planEntries "table entries" 30000 <|>
+        overLimit "the plan" plan.steps.length "steps" 2500 }
 
 end AttnProof.Kinds

@@ -1,5 +1,6 @@
-import AttnProof.Foundation.Enclosure
-import AttnProofBridge.Check.Internal.Model.Leaves
+import AttnProof.BP.Spec.Circuit
+import AttnProofBridge.Check.Internal.Model.Entries
+import AttnProofBridge.Check.Internal.Model.NearLog
 
 /-! # The logarithms that the leaves hold -/
 namespace AttnProof.Check.Internal.Wiring
@@ -19,17 +20,16 @@ def leafLog (entry : Nat → Nat → Rat) : BP.Source → Option Interval
     if 0 < entry f i then logOf (entry f i) else none
   | _ => some (.point 0)
 
-def entryTables (graph : FactorGraph Rat) : SkipList (SkipList Rat) :=
-  .ofList (graph.factors.map (.ofList ·.entries))
-
-def entryIn (tables : SkipList (SkipList Rat)) (f i : Nat) : Rat :=
-  ((tables.get? f).bind (·.get? i)).getD 0
+def quicklyNear (entry : Nat → Nat → Rat) (stated tolerance : Rat) : BP.Source → Bool
+  | .entry f i => nearLog (entry f i) stated tolerance
+  | _ => false
 
 def validLogs (graph : FactorGraph Rat) (leaves : List BP.Source) (logs : List Rat)
     (tolerance : Rat) : Bool :=
   let tables := entryTables graph
   logs.length == leaves.length && (leaves.zip logs).all fun (leaf, stated) =>
-    (leafLog (entryIn tables) leaf).any (·.within tolerance stated)
+    quicklyNear (entryIn tables) stated tolerance leaf ||
+      (leafLog (entryIn tables) leaf).any (·.within tolerance stated)
 
 variable {R : Type} [ExpLogField R] {I : Interval} {graph : FactorGraph Rat}
 
@@ -57,10 +57,6 @@ theorem logOf_contains {q : Rat} (positive : 0 < q) (made : logOf q = some I) :
     grind
   rwa [cancels] at sum
 
-theorem entryIn_entryTables (f i : Nat) :
-    entryIn (entryTables graph) f i = (graph.factors.getD f ⟨[], []⟩).entries.getD i 0 := by
-  cases found : graph.factors[f]? <;> simp [entryIn, entryTables, found]
-
 theorem leafLog_contains {leaf : BP.Source}
     (made : leafLog (entryIn (entryTables graph)) leaf = some I) (evidence : Evidence) :
     I.Contains (leaf.number (graph.embed : FactorGraph R) evidence).log := by
@@ -83,10 +79,16 @@ theorem validLogs_sound {leaves : List BP.Source} {logs : List Rat} {tolerance :
     ∀ pair ∈ leaves.zip logs,
       abs ((pair.1.number (graph.embed : FactorGraph R) evidence).log - ofRat pair.2) ≤
         ofRat tolerance := by
-  simp only [validLogs, Bool.and_eq_true, List.all_eq_true, Option.any_eq_true] at valid
-  intro pair mem
-  obtain ⟨_, made, near⟩ := valid.2 pair mem
-  exact (leafLog_contains made evidence).abs_sub_le near
+  simp only [validLogs, Bool.and_eq_true, Bool.or_eq_true, List.all_eq_true,
+    Option.any_eq_true] at valid
+  intro (leaf, stated) mem
+  obtain quick | ⟨_, made, near⟩ := valid.2 _ mem
+  case inr => exact (leafLog_contains made evidence).abs_sub_le near
+  obtain _ | _ | ⟨f, i⟩ := leaf <;>
+    simp only [quicklyNear, entryIn_entryTables, reduceCtorEq] at quick
+  have ⟨positive, near⟩ := nearLog_sound (R := R) quick
+  have nonzero := (Std.ne_of_lt ((ofRat_pos (R := R)).mpr positive)).symm
+  simpa only [Source.number, embed_entry, if_neg nonzero] using near
 
 theorem validLogs_length {leaves : List BP.Source} {logs : List Rat} {tolerance : Rat}
     (valid : validLogs graph leaves logs tolerance) : logs.length = leaves.length :=
