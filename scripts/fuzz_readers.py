@@ -40,18 +40,19 @@ def network(path: Path) -> None:
     read = bp.read(path)
     if sum(len(factor.entries) for factor in read.factors) + read.offsets[-1] > 200:
         return
-    texts = [writers.as_uai(read)]
-    names = "".join(name + "".join(states) for name, states in read.variables.items())
-    if read.is_bayesian and not re.search("[\r\n]", names):
-        texts.append(writers.as_bif(read))
-    for text in texts:
+    for writer in (writers.as_uai, writers.as_bif):
+        try:
+            text = writer(read)
+        except InputError:
+            continue
+        # A refusal of the copy does not name the input, so it counts as a fault.
         again = parse(text, "the written copy")
         assert again.sizes == read.sizes
         ours, theirs = (sorted(n.factors, key=lambda f: f.scope) for n in (read, again))
         for a, b in zip(ours, theirs, strict=True):
             assert a.scope == b.scope
             assert all(abs(x - y) * 10**30 <= x for x, y in zip(a.entries, b.entries, strict=True))
-    assert len(texts) == 1 or again.variables == read.variables
+        assert writer is writers.as_uai or again.variables == read.variables
 
 
 @cache

@@ -176,6 +176,20 @@ def test_what_is_written_reads_back_the_same(tmp_path, name):
     assert bp.read(tmp_path / "other.uai").factors == network.factors
 
 
+def test_an_entry_that_could_not_be_read_back_is_not_written(tmp_path):
+    network = parse(TEXTS["net"].replace("20 50 30", "1e-29999 50 30"), "file")
+    with pytest.raises(InputError, match=r"1\.25e-30001 could not be read back"):
+        bp.write(network, tmp_path / "net.bif")
+    assert not list(tmp_path.iterdir())
+    bp.save(bp.compile(network), tmp_path / "net.safetensors")
+    assert bp.load(tmp_path / "net.safetensors").network == network
+
+
+def test_a_row_of_weights_must_have_a_positive_sum():
+    with pytest.raises(InputError, match=r"file:6: .*Soil sums to 0; it must be positive"):
+        parse(TEXTS["net"].replace("20 50 30", "0 0 0"), "file")
+
+
 def test_from_pyagrum():
     import pyagrum
 

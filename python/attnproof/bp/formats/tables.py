@@ -42,7 +42,8 @@ def normalise_row(row: Sequence[Fraction], what: str, weights: bool = False) -> 
         return list(row)
     if total == 0 or (not weights and abs(total - 1) > ROW_TOLERANCE):
         shown = Decimal(total.numerator) / total.denominator
-        raise InputError(f"{what} sums to {shown:.6g}; it must be within 0.01 of 1")
+        rule = "positive" if weights else "within 0.01 of 1"
+        raise InputError(f"{what} sums to {shown:.6g}; it must be {rule}")
     return [entry / total for entry in row]
 
 

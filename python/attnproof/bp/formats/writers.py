@@ -5,17 +5,26 @@ from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from attnproof.bp.formats.tables import MAX_EXPONENT
 from attnproof.bp.network import Network
 from attnproof.errors import InputError
 
 _DIGITS = Context(prec=40)
 
 
-def _decimals(entries: Iterable[Fraction], separator: str) -> str:
+def _decimal(entry: Fraction) -> str:
     """Exact for a decimal of up to 40 digits. Any other fraction is rounded to that."""
-    return separator.join(
-        format(_DIGITS.divide(Decimal(e.numerator), Decimal(e.denominator)), "g") for e in entries
-    )
+    number = _DIGITS.divide(Decimal(entry.numerator), Decimal(entry.denominator))
+    if abs(number.adjusted()) > MAX_EXPONENT:
+        raise InputError(
+            f"the entry {number:.3g} could not be read back: its exponent is past the limit of "
+            f"{MAX_EXPONENT:,}. A compiled model keeps it."
+        )
+    return format(number, "g")
+
+
+def _decimals(entries: Iterable[Fraction], separator: str) -> str:
+    return separator.join(map(_decimal, entries))
 
 
 def _name(name: str) -> str:
