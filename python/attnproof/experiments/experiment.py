@@ -61,6 +61,8 @@ class Preset:
     evaluation: Settings
     #: Roughly what all variants cost for one seed.
     core_minutes: float
+    #: How the preset compares with the paper's size, for the record.
+    note: str = ""
 
 
 @dataclass(frozen=True)

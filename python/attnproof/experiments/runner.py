@@ -110,6 +110,7 @@ def reproduce(
             "training": dict(chosen.variants),
             "evaluation": chosen.evaluation,
             "sample": experiment.sample,
+            **({"note": chosen.note} if chosen.note else {}),
         },
         versions=_versions(),
         cost=_cost(list(runs.values()), list(measured.values())),

@@ -31,6 +31,19 @@ def _core_minutes(settings: Settings) -> float:
     return float(recipe["steps"] * recipe["batch"] * recipe["longest"] * weights * streams / 7e10)
 
 
+def _share_of_the_paper(variant: str, preset: str) -> str:
+    ours, theirs = (variants.settings(variant, name) for name in (preset, "paper"))
+
+    def size(settings: Settings) -> str:
+        shape, recipe = settings["architecture"], settings["recipe"]
+        return (
+            f"{shape['layers']} encoder layers of width {shape.get('d_model', 64)}, and "
+            f"{recipe['steps'] * recipe['batch']:,} examples of up to {recipe['longest']} tokens"
+        )
+
+    return f"{variant!r} has {size(ours)}. The paper's has {size(theirs)}."
+
+
 def _experiment(
     measure: str,
     plot: Callable[[Record], Plot],
@@ -40,7 +53,8 @@ def _experiment(
     def preset(name: str, seeds: int) -> Preset:
         training = {figure.variant: variants.settings(figure.variant, name) for figure in figures}
         minutes = sum(map(_core_minutes, training.values()))
-        return Preset(seeds, training, _SIZES[name], minutes / (seeds if ships else 1))
+        note = _share_of_the_paper(figures[0].variant, name) if name != "paper" else ""
+        return Preset(seeds, training, _SIZES[name], minutes / (seeds if ships else 1), note)
 
     return Experiment(
         train="attnproof.symbols.training:train",
@@ -62,6 +76,11 @@ def _compared(task: str, metric: str, published: Mapping[str, float | None]) -> 
     ]
 
 
+def _blind(task: str) -> Figure:
+    label = f"{task}, every symbol true: familiar (%)"
+    return Figure(label, f"{task}: invariant", "familiar, blind", control=True)
+
+
 def _against_baselines(task: str, *published: float) -> Experiment:
     kinds = ("invariant", "full vocabulary", "alpha-renaming", "random embedding")
     grid: dict[str, float | None] = dict(zip(kinds, published, strict=True))
@@ -72,6 +91,7 @@ def _against_baselines(task: str, *published: float) -> Experiment:
         plots.comparison,
         *_compared(task, "grid", grid),
         *(figure for metric in others for figure in _compared(task, metric, dict.fromkeys(grid))),
+        _blind(task),
     )
 
 
@@ -119,6 +139,7 @@ BIASED_DATA = _experiment(
     *_compared("prop", "familiar", {"invariant, biased": None, "plain, biased": None}),
     *_compared("prop", "familiar", {"invariant, a tenth": 70.43, "plain, a tenth": 63.26}),
     *_compared("prop", "familiar", {"invariant": 98.03, "plain": 95.62}),
+    _blind("prop"),
 )
 
 ABLATIONS = _experiment(
@@ -127,12 +148,16 @@ ABLATIONS = _experiment(
     *_compared("prop", "grid", {"without EA": 92.47, "invariant": 95.05}),
     *_compared("prop", "grid", {"without DA": 84.48}),
     *_compared("prop", "grid", {"without EA DA": 72.35}),
+    *_compared("prop", "familiar", dict.fromkeys(("without EA DA", "invariant"))),
+    _blind("prop"),
 )
 
 CONVERSION = _experiment(
     "accuracies",
     plots.comparison,
     *_compared("ltl", "grid", {"converted": 85.91, "without EA": 84.13, "plain": None}),
+    *_compared("ltl", "familiar", dict.fromkeys(("converted", "without EA", "plain"))),
+    *_compared("ltl", "more symbols", dict.fromkeys(("converted", "without EA", "plain"))),
 )
 
 COPYING = _experiment(

@@ -24,7 +24,7 @@ def _heat_map(panel: Axes, record: Record, variant: str) -> None:
     panel.set_yticks(range(len(COUNTS)), map(str, COUNTS))
     paper = [f.paper for f in record.figures if (f.variant, f.metric) == (variant, "grid")]
     title = f"{variant}: {np.mean(cells['grid']):.1f}% right"
-    title += "".join(f" (paper: {figure})" for figure in paper if figure)
+    title += "".join(f"\n(paper: {figure})" for figure in paper if figure)
     panel.set(xlabel="tokens", ylabel="symbols", title=title)
 
 
