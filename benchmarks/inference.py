@@ -138,7 +138,7 @@ def main() -> None:
     parser.add_argument("--networks", type=Path, default=default)
     parser.add_argument("names", nargs="*", default=NETWORKS)
     options = parser.parse_args()
-    print("| Network | Gates | pyAgrum | Batch, × faster | One case, × faster ", end="")
+    print("| Network | Tokens | pyAgrum | Batch, × faster | One case, × faster ", end="")
     print("| pgmpy, × slower | Compile | Peak memory |\n" + "|---" * 8 + "|")
     # A process for each network, so that the peak memory is its own.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
