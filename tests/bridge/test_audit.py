@@ -108,6 +108,22 @@ def test_a_file_that_nobody_imports_is_built_and_audited(project):
     assert "`AttnProof.addsBooleans` is a global instance on a core type" in errors
 
 
+def test_a_skipped_kernel_is_found_in_a_folder_that_is_replayed_whole(project):
+    cheat = (REJECTED / "SkippedKernel.lean").read_text(encoding="utf-8")
+    write(
+        project,
+        {
+            "lean/AttnProof/New/Cheat.lean": cheat.replace("double", "twice"),
+            "lean/AttnProof/New/Fine.lean": "theorem AttnProof.fine : True := trivial",
+        },
+    )
+    for _ in range(2):  # The second run must not remember the folder as passed.
+        report, errors = verify(project)
+        assert not report["ok"]
+        assert "the kernel refuses the module AttnProof.New.Cheat" in errors
+        assert "refuses the module AttnProof.New.Fine" not in errors
+
+
 def test_a_deleted_file_does_not_live_on_in_the_build_folder(project):
     (project / DEMO).unlink()
     (project / EXAMPLES).unlink()

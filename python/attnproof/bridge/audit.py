@@ -1,4 +1,4 @@
-"""Running the Lean audit, and replaying the compiled modules through the kernel."""
+"""Running the Lean audit: what each cited theorem says, and what it rests on."""
 
 import hashlib
 import json
@@ -9,15 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from attnproof.bridge.workspace import Workspace
+from attnproof.bridge.replay import replay
+from attnproof.bridge.workspace import Workspace, remembered
 from attnproof.errors import CheckFailed
 from attnproof.files import write_atomically
 from attnproof.ledger.lock import digest
 
 ALLOWED_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
-
-# leanchecker runs its modules in parallel, at up to 1 GB each.
-_REPLAY_BATCH = 8
 
 
 @dataclass(frozen=True)
@@ -74,9 +72,9 @@ def run_audit(workspace: Workspace, theorems: Iterable[str], afresh: bool = Fals
         # leanchecker takes a name as a prefix too, so `AttnProof`, which only imports, would
         # replay the whole library again.
         parents = {m for m in stamps if any(other.startswith(f"{m}.") for other in stamps)}
-        replaying = pool.submit(_replay, workspace, stamps, stamps.keys() - parents)
+        replaying = pool.submit(replay, workspace, stamps, stamps.keys() - parents)
         report = _walk(workspace, sorted(set(theorems)), stamps)
-        refused = replaying.result() | _replay(workspace, stamps, parents & {*report["declaring"]})
+        refused = replaying.result() | replay(workspace, stamps, parents & {*report["declaring"]})
     return Audit(
         report["axioms"],
         [Fault(**fault) for fault in report["faults"]],
@@ -98,17 +96,10 @@ def _stamp(workspace: Workspace, module: str) -> str:
         ) from None
 
 
-def _remembered(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_text(encoding="utf-8")))
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
 def _walk(workspace: Workspace, theorems: list[str], stamps: dict[str, str]) -> dict[str, Any]:
     scratch = workspace.scratch
     key, memory = digest([theorems, stamps]), scratch / "audit.json"
-    if (report := _remembered(memory)).get("key") == key:
+    if (report := remembered(memory)).get("key") == key:
         return report
     imports = [f"import {'.'.join(f'«{part}»' for part in name.split('.'))}" for name in stamps]
     request, output = (scratch / name for name in ("request.json", "report.json"))
@@ -118,27 +109,7 @@ def _walk(workspace: Workspace, theorems: list[str], stamps: dict[str, str]) -> 
     write_atomically(scratch / "Audit.lean", "\n".join(script) + "\n")
     output.unlink(missing_ok=True)
     status, messages = workspace.run("lean", scratch / "Audit.lean")
-    if status != 0 or not (report := _remembered(output)):
+    if status != 0 or not (report := remembered(output)):
         raise CheckFailed(f"the audit did not run: {messages.strip()[:1000]}")
     write_atomically(memory, json.dumps(report | {"key": key}))
     return report
-
-
-def _replay(workspace: Workspace, stamps: dict[str, str], modules: set[str]) -> dict[str, str]:
-    """Replay each module on its own: `debug.skipKernelTC` leaves no other trace."""
-    memory = workspace.scratch / "replayed.json"
-    passed = {m: stamp for m, stamp in _remembered(memory).items() if stamps.get(m) == stamp}
-    pending = sorted(modules - passed.keys())
-    batches = [pending[i : i + _REPLAY_BATCH] for i in range(0, len(pending), _REPLAY_BATCH)]
-    refused = {}
-    while batches:
-        batch = batches.pop()
-        status, output = workspace.run("leanchecker", *batch)
-        if status == 0:
-            passed |= {module: stamps[module] for module in batch}
-            write_atomically(memory, json.dumps(passed))
-        elif len(batch) > 1:
-            batches += [[module] for module in batch]
-        else:
-            refused[batch[0]] = " ".join(output.split())[:300]
-    return refused

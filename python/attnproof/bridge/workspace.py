@@ -1,11 +1,13 @@
 """A Lake project with its toolchain, ready to build."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -50,9 +52,9 @@ class Workspace:
         lines = self.toolchain.lake(["env"], self.folder)[1].splitlines()
         return dict(line.split("=", 1) for line in lines if re.match(r"[A-Z_]+=.", line))
 
-    def run(self, *command: str | Path) -> tuple[int, str]:
+    def run(self, *command: str | Path, **variables: str) -> tuple[int, str]:
         """Run one of Lean's programs with the built modules on its search path."""
-        return run(command, self.folder, self.environment)
+        return run(command, self.folder, self.environment | variables)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -71,6 +73,14 @@ class Workspace:
         source = (self.folder / file).read_text(encoding="utf-8").splitlines()[: int(line)]
         names = _DECLARATION.findall("\n".join(source))
         return LeanError(f"{file}:{line}", names[-1] if names else "", message)
+
+
+def remembered(path: Path) -> dict[str, Any]:
+    """What an earlier run left in a scratch file. A damaged file holds nothing."""
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def open_workspace(project: Project) -> Workspace:
