@@ -3,7 +3,8 @@
 Usage: python scripts/fuzz_readers.py READER CPU_MINUTES SAMPLE_FILE...
 
 READER is `network`, which tells the format by content, `evid` or `cases`. The last two are read
-against asia. The first fault stops the run, and its input is saved as `crash-*` or `timeout-*`.
+against asia, and cases need a column `id`. The first fault stops the run, and its input is saved
+as `crash-*` or `timeout-*`. A run that accepts no input fails, since it reached nothing.
 """
 
 import csv
@@ -122,7 +123,7 @@ def fuzz(reader: Callable[[Path], None], minutes: float, samples: list[str]) -> 
             print(f"No fault: {accepted:,} inputs accepted, {refused:,} refused.", flush=True)
             shutil.rmtree(scratch)
             # libFuzzer counts any orderly exit as a crash.
-            os._exit(0)
+            os._exit(0 if accepted else 1)
 
     def next_input(data: bytes, max_size: int, seed: int) -> bytes:
         # Coverage alone drifts towards refusals, so half of the inputs grow from accepted ones.
