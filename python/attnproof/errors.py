@@ -24,6 +24,12 @@ class ToolchainMissing(AttnProofError):
     exit_status = 3
 
 
+class OutputClosed(AttnProofError):
+    """The reader of a pipe has gone, as `head` does. The status is a shell's for SIGPIPE."""
+
+    exit_status = 141
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that `name` is not among the `known` names, and suggest the nearest."""
     names = list(known)

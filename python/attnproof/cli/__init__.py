@@ -3,15 +3,23 @@
 Each command imports what it needs when it runs, so that `--help` and `claims` stay quick.
 """
 
-import io
-import sys
 from typing import Annotated
 
 import typer
 
 from attnproof import __version__
-from attnproof.cli import bp, checking, claims, dojo, preisach, rank, reproduce, symbols, verify
-from attnproof.errors import AttnProofError
+from attnproof.cli import (
+    bp,
+    checking,
+    claims,
+    dojo,
+    preisach,
+    process,
+    rank,
+    reproduce,
+    symbols,
+    verify,
+)
 
 app = typer.Typer(
     help="Which claims of five transformer papers are true, and does the code match the proofs?",
@@ -50,15 +58,6 @@ def _options(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Lean statements are full of symbols that a legacy terminal cannot encode.
-            stream.reconfigure(errors="backslashreplace")
-    try:
+    """Runs the command line, and turns every expected failure into its exit status."""
+    with process.guarded():
         app(prog_name="attnproof")
-    except AttnProofError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(error.exit_status)
-    except MemoryError:
-        print("error: out of memory. Try a smaller input or a lower limit.", file=sys.stderr)
-        sys.exit(2)

@@ -1,5 +1,6 @@
 """Printing that the commands share. Users' text is never read as markup."""
 
+import io
 import json
 import shutil
 import sys
@@ -7,12 +8,14 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+from attnproof.files import replacing
 
 if TYPE_CHECKING:
     from attnproof.experiments.record import Record
@@ -57,6 +60,27 @@ def status_text(status: str) -> Text:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=1, allow_nan=False))
+
+
+def note(text: str) -> None:
+    """Tells the user something on standard error, where it cannot mix with a result."""
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def text_output(path: Path | None) -> Iterator[TextIO]:
+    """UTF-8 text that replaces `path` when the block ends well, or else standard output."""
+    if path is None:
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")
+        yield sys.stdout
+        return
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8", newline="")
+        try:
+            yield text
+        finally:
+            text.detach()
 
 
 @contextmanager

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from attnproof.jit import compiled
 
 LANES = 16
 
@@ -34,7 +36,7 @@ def _vector_row(typing: Any, memory: Any, d: Any, a: Any, b: Any, c: Any) -> Any
 _multiply_add: Any = intrinsic(_vector_row)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def evaluate(
     program: Indices,
     memory: Floats,
@@ -74,7 +76,7 @@ def evaluate(
                     marginals[first + lane, state] = memory[outputs[state], lane] / mass
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def evaluate_in_logs(program: Indices, memory: Floats) -> None:
     for i in range(len(program)):
         product, addend = memory[program[i, 1]] + memory[program[i, 2]], memory[program[i, 3]]

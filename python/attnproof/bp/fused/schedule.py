@@ -1,15 +1,15 @@
 """From a circuit to a straight line of multiply-adds over a small, reused memory."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from attnproof.bp.circuit import ZERO, Ids, Kind
+from attnproof.jit import compiled
 
 _SUM, _PRODUCT = int(Kind.SUM), int(Kind.PRODUCT)
 
 
-@njit(cache=True)
+@compiled
 def schedule(
     kind: NDArray[np.int8], left: Ids, right: Ids, leaves: int, wanted: Ids
 ) -> tuple[NDArray[np.uint32], Ids, int]:
@@ -53,7 +53,7 @@ def schedule(
     return program[:length].copy(), slot[wanted], slots
 
 
-@njit(cache=True)
+@compiled
 def _count_uses(left: Ids, right: Ids, leaves: int, wanted: Ids) -> Ids:
     """A wanted gate gets two extra uses, so it is neither absorbed nor freed. Dead gates get 0."""
     uses = np.zeros(len(left), np.int32)
@@ -65,7 +65,7 @@ def _count_uses(left: Ids, right: Ids, leaves: int, wanted: Ids) -> Ids:
     return uses
 
 
-@njit(cache=True)
+@compiled
 def _operands(
     gate: int, kind: NDArray[np.int8], left: Ids, right: Ids, uses: Ids
 ) -> tuple[np.int32, np.int32, np.int32]:
@@ -80,7 +80,7 @@ def _operands(
     return a, np.int32(len(kind)), b
 
 
-@njit(cache=True)
+@compiled
 def sensitivity(
     kind: NDArray[np.int8], left: Ids, right: Ids, leaves: NDArray[np.float64], wanted: Ids
 ) -> float:
