@@ -61,15 +61,24 @@ def stream_lines(
 ) -> Iterator[str]:
     """The lines of `read_text`, one at a time and with no limit on their number.
     `progress` is told the share of the file that has been read."""
+    return _lines(_blocks(path, progress), str(path), encoding)
+
+
+def decode_lines(data: bytes, source: str, encoding: str | None = None) -> Iterator[str]:
+    """The lines of `decode`, one at a time."""
+    return _lines((data[i : i + _BLOCK] for i in range(0, len(data), _BLOCK)), source, encoding)
+
+
+def _lines(blocks: Iterable[bytes], source: str, encoding: str | None) -> Iterator[str]:
     begun: list[str] = []
-    for text in _decoded(_blocks(path, progress), str(path), encoding):
+    for text in _decoded(blocks, source, encoding):
         *whole, rest = text.split("\n")
         if whole:
             whole[0], begun = "".join([*begun, whole[0]]), []
             yield from (f"{line}\n" for line in whole)
         begun.append(rest)
         if len(begun) * _BLOCK > MAX_INPUT_BYTES:
-            raise InputError(f"{path}: a line passes the limit of {MAX_INPUT_BYTES // 2**20} MiB")
+            raise InputError(f"{source}: a line passes the limit of {MAX_INPUT_BYTES // 2**20} MiB")
     if last := "".join(begun).rstrip(_END_MARK):
         yield last
 
