@@ -2,21 +2,22 @@
 
 import graphlib
 import itertools
-from collections import defaultdict
 
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
+from matplotlib.path import Path
 
 from attnproof.bp.evidence import Evidence
 from attnproof.bp.model import Model
 from attnproof.bp.network import Network
 from attnproof.errors import InputError
+from attnproof.layout import POINTS_PER_INCH, Route, lay_out
 
 MAX_VARIABLES = 120
 MAX_ATTENTION_TOKENS = 2_000
 
-# In inches.
-_BOX, _LINE, _GAP = 1.9, 0.2, 0.45
+# In points.
+_BOX, _LINE, _PAD, _MARGIN = 136, 14, 4, 8
 
 
 def _parents(network: Network) -> dict[str, set[str]]:
@@ -33,21 +34,10 @@ def _parents(network: Network) -> dict[str, set[str]]:
     return {name: direct[name] for name in network.declared}
 
 
-def _layout(network: Network, parents: dict[str, set[str]]) -> dict[str, tuple[float, float]]:
-    """The top centre of each box: a row for each depth, ordered by where the parents lie."""
-    depth: dict[str, int] = {}
-    for name in graphlib.TopologicalSorter(parents).static_order():
-        depth[name] = 1 + max((depth[parent] for parent in parents[name]), default=-1)
-    rows = defaultdict(list)
-    for name in parents:
-        rows[depth[name]].append(name)
-    places: dict[str, tuple[float, float]] = {}
-    top = 0.0
-    for _, row in sorted(rows.items()):
-        row.sort(key=lambda v: sum(places[p][0] for p in parents[v]) / max(1, len(parents[v])))
-        places |= {v: ((i - (len(row) - 1) / 2) * (_BOX + _GAP), top) for i, v in enumerate(row)}
-        top += _LINE * (1 + max(len(network.variables[v]) for v in row)) + _GAP
-    return places
+def _arrow(route: Route, directed: bool) -> FancyArrowPatch:
+    codes = [Path.MOVETO, *[Path.CURVE4] * (len(route.curve) - 1), Path.LINETO]
+    path = Path([*route.curve, route.tip], codes)
+    return FancyArrowPatch(path=path, arrowstyle="->" if directed else "-", mutation_scale=10)
 
 
 def plot_posteriors(model: Model, evidence: Evidence) -> Figure:
@@ -56,29 +46,32 @@ def plot_posteriors(model: Model, evidence: Evidence) -> Figure:
     if len(network.declared) > MAX_VARIABLES:
         raise InputError(f"a plot shows at most {MAX_VARIABLES} variables")
     marginals, parents = model.posteriors(evidence), _parents(network)
-    places = _layout(network, parents)
-    bottom = {v: y + _LINE * (1 + len(marginals[v])) for v, (_, y) in places.items()}
-    half, height = max(x for x, _ in places.values()) + _BOX / 2 + 0.1, max(bottom.values()) + 0.1
-    figure = Figure(figsize=(2 * half, height + 0.1))
-    panel = figure.add_axes((0, 0, 1, 1), xlim=(-half, half), ylim=(height, -0.1))
+    heights = {name: _LINE * (1 + len(marginals[name])) for name in parents}
+    edges = [(parent, name) for name in parents for parent in sorted(parents[name])]
+    layout = lay_out({name: (_BOX, height) for name, height in heights.items()}, edges)
+    right, bottom = layout.width + _MARGIN, layout.height + _MARGIN
+    inches = (right + _MARGIN) / POINTS_PER_INCH, (bottom + _MARGIN) / POINTS_PER_INCH
+    figure = Figure(figsize=inches)
+    panel = figure.add_axes((0, 0, 1, 1), xlim=(-_MARGIN, right), ylim=(bottom, -_MARGIN))
     panel.axis("off")
 
     def write(x: float, y: float, text: str, align: str, weight: str = "normal") -> None:
         text = text if len(text) <= 24 else f"{text[:23]}…"
         panel.text(x, y, text, ha=align, va="center", size=8, weight=weight, parse_math=False)
 
-    for name, (x, y) in places.items():
-        for parent in parents[name]:
-            ends = (places[parent][0], bottom[parent]), (x, y)
-            panel.add_patch(FancyArrowPatch(*ends, arrowstyle="->", mutation_scale=10, zorder=0))
-        left = x - _BOX / 2
-        panel.add_patch(Rectangle((left, y), _BOX, bottom[name] - y, fc="white", ec="0.4"))
+    # The edges of a Markov network have no direction, and arrows would suggest causes.
+    directed = all(factor.conditional for factor in network.factors)
+    for route in layout.routes:
+        panel.add_patch(_arrow(route, directed))
+    for name, (x, middle) in layout.centres.items():
+        left, y = x - _BOX / 2, middle - heights[name] / 2
+        panel.add_patch(Rectangle((left, y), _BOX, heights[name], fc="white", ec="0.4"))
         write(x, y + _LINE / 2, name, "center", "bold")
         for row, (state, p) in enumerate(marginals[name].items(), 1):
             colour = "#fbc98e" if name in evidence else "#b5d3f0"
             panel.add_patch(Rectangle((left, y + row * _LINE), _BOX * p, 0.9 * _LINE, fc=colour))
-            write(left + 0.05, y + (row + 0.5) * _LINE, state, "left")
-            write(left + _BOX - 0.05, y + (row + 0.5) * _LINE, f"{p:.3g}", "right")
+            write(left + _PAD, y + (row + 0.5) * _LINE, state, "left")
+            write(left + _BOX - _PAD, y + (row + 0.5) * _LINE, f"{p:.3g}", "right")
     return figure
 
 

@@ -1,22 +1,20 @@
-"""Dependency graphs, from what the audit read off Lean's environment, laid out in columns."""
+"""Dependency graphs, from what the audit read off Lean's environment."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
+from attnproof.layout import Layout, lay_out
 from attnproof.ledger.entries import Claim
 from attnproof.ledger.library import Library
 
-_ROW, _GAP, _LETTER = 28, 70, 7.3
+_HEIGHT, _LETTER = 22, 7.3
 
 
-@dataclass
+@dataclass(frozen=True)
 class Node:
     label: str
     kind: str
     link: str = ""
-    x: float = 0
-    y: float = 0
 
     @property
     def width(self) -> float:
@@ -26,10 +24,8 @@ class Node:
 @dataclass(frozen=True)
 class Graph:
     nodes: dict[str, Node]
-    #: From what depends to what it depends on, which lies further right.
-    edges: list[tuple[str, str]]
-    width: float
-    height: float
+    #: Its routes run rightwards, from what depends to what it depends on.
+    layout: Layout
 
 
 def claim_graph(library: Library, claim: Claim) -> Graph:
@@ -44,7 +40,7 @@ def claim_graph(library: Library, claim: Claim) -> Graph:
         for name in pin.theorems + pin.definitions
     }
     uses = {name: [u for u in library.lock.declarations[name].uses if u in nodes] for name in nodes}
-    return _laid_out(nodes, uses)
+    return _laid_out(nodes, _direct(_without_cycles(nodes, uses)))
 
 
 def paper_graph(library: Library, paper: str) -> Graph:
@@ -62,33 +58,18 @@ def paper_graph(library: Library, paper: str) -> Graph:
         nodes |= {c: Node(c, lock.claims[c].status, f"claims/{c}.html") for c in claims}
         nodes |= {f: Node(f.split("/", 2)[2].removesuffix(".lean"), "definition") for f in files}
         uses[claim.id] = claims[1:] + files
-    return _laid_out(nodes, uses, last="definition")
+    return _laid_out(nodes, [(name, used) for name in uses for used in uses[name]])
 
 
-def _laid_out(nodes: dict[str, Node], uses: Mapping[str, Sequence[str]], last: str = "") -> Graph:
-    """Each node stands right of all that use it, and those of the kind `last` in one column."""
-    edges = _without_cycles(nodes, uses)
-    column = dict.fromkeys(nodes, 0)
-    while late := [(a, b) for a, b in edges if column[b] <= column[a]]:
-        for a, b in late:
-            column[b] = max(column[b], column[a] + 1)
-    final = max(column.values(), default=0)
-    column |= {name: final for name, node in nodes.items() if node.kind == last}
-    x, height = 2.0, 0.0
-    for depth in range(final + 1):
-        names = [name for name in nodes if column[name] == depth]
-        pull = {name: fmean([nodes[a].y for a, b in edges if b == name] or [0]) for name in names}
-        for row, name in enumerate(sorted(names, key=pull.__getitem__)):
-            nodes[name].x, nodes[name].y = x, _ROW * (row + 0.5)
-        x += max((nodes[name].width for name in names), default=0) + _GAP
-        height = max(height, _ROW * len(names))
-    return Graph(nodes, edges if last else _direct(edges), x - _GAP + 2, height)
+def _laid_out(nodes: dict[str, Node], edges: list[tuple[str, str]]) -> Graph:
+    sizes = {name: (node.width, _HEIGHT) for name, node in nodes.items()}
+    return Graph(nodes, lay_out(sizes, edges, rightwards=True))
 
 
 def _without_cycles(
     nodes: Mapping[str, Node], uses: Mapping[str, Sequence[str]]
 ) -> list[tuple[str, str]]:
-    """Two claims may each use a theorem of the other. The later edge is left out."""
+    """Two definitions may each use the other. The later edge is left out."""
     edges: list[tuple[str, str]] = []
     for name in nodes:
         edges += [(name, used) for used in uses.get(name, ()) if name not in _below(used, edges)]
