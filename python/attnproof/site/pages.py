@@ -9,13 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from attnproof import __version__, assets
 from attnproof.bridge.dojo import read_tactics
 from attnproof.citations import writing
-from attnproof.errors import CheckFailed, InputError
+from attnproof.errors import CheckFailed
 from attnproof.experiments.record import find_record
-from attnproof.files import make_folder, read_text, write_atomically
 from attnproof.ledger.entries import Claim
 from attnproof.ledger.library import STALE, Library
 from attnproof.site import graphs
 from attnproof.site.asia import asia_passes
+from attnproof.site.folder import write_files
 from attnproof.site.sources import python_source
 
 STATIC = Path(__file__).parent / "static"
@@ -26,9 +26,6 @@ def write_site(library: Library, out: Path) -> None:
     claims = library.ledger.claims
     if stale := [name for name, claim in claims.items() if not library.lock.current(claim)]:
         raise CheckFailed(f"{stale[0]}: {STALE}")
-    index = out / "index.html"
-    if index.is_file() and 'content="attnproof' not in read_text(index):
-        raise InputError(f"{index}: is not from attnproof, and would be overwritten")
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -37,25 +34,24 @@ def write_site(library: Library, out: Path) -> None:
     )
     templates.globals |= {"version": __version__, "ledger": library.ledger, "lock": library.lock}
     tactics = read_tactics(out)
-    make_folder(out / "claims")
+    files = {path.name: path.read_bytes() for path in STATIC.iterdir()}
 
     def write(name: str, template: str, **values: Any) -> None:
         page = templates.get_template(template).render(root="../" * name.count("/"), **values)
-        write_atomically(out / name, page)
+        files[name] = page.encode()
 
-    for path in STATIC.iterdir():
-        write_atomically(out / path.name, path.read_bytes())
     for claim in claims.values():
         values = _claim_values(library, claim, tactics.get(claim.id, {}))
         write(f"claims/{claim.id}.html", "claim.html", **values)
         if values["record"]:
             plot = assets.record_path(claim.id, library.project.assets).with_suffix(".png")
-            write_atomically(out / "claims" / plot.name, plot.read_bytes())
+            files[f"claims/{plot.name}"] = plot.read_bytes()
     by_paper = {paper: graphs.paper_graph(library, paper) for paper in library.ledger.papers}
     write("graph.html", "graph.html", graphs=by_paper)
     write("asia.html", "asia.html", passes=asia_passes())
     write("stack.html", "stack.html")
     write("index.html", "index.html", counts=Counter(library.lock.claims[c].status for c in claims))
+    write_files(out, files)
 
 
 def _claim_values(library: Library, claim: Claim, tactics: dict[str, Any]) -> dict[str, Any]:
