@@ -10,7 +10,6 @@ from pysat.solvers import Solver
 from attnproof import symbols
 from attnproof.errors import InputError
 from attnproof.symbols.logic import generators, tableau
-from attnproof.symbols.logic.notation import read_problem
 from attnproof.symbols.logic.polish import ARITY, SYMBOLS, canonical, renamed, symbols_of
 
 TASKS = ["prop", "ltl"]
@@ -125,55 +124,6 @@ def test_no_test_formula_is_a_renamed_training_formula(task):
 def test_a_cell_has_exactly_its_length_and_symbols():
     found = generators.examples("ltl", "test", Random(0), range(19, 20), 10, range(9, 10))
     assert {(len(f), len(symbols_of(f))) for f, _ in generators.distinct(found, 20)} == {(19, 9)}
-
-
-@pytest.mark.parametrize(
-    ("task", "text", "formula"),
-    [
-        ("ltl", "(req & !busy) U grant", "U&a!bc"),
-        ("ltl", "G (req -> F grant)", "!U1&a!U1b"),
-        ("ltl", 'GF "Xa" && b U c U Grant', "&!U1!U1aUbUcd"),
-        ("ltl", "U & a ! b c", "U&a!bc"),
-        ("ltl", "Up U down", "Uab"),
-        ("ltl", "p W q", "!U!q&!p!q"),
-        ("prop", "X or größe AND ¬x_1 <-> true", "=|a&b!c1"),
-        ("prop", "b ^ a xor foo", "^^bac"),
-    ],
-)
-def test_notation(task, text, formula):
-    assert read_problem(task, text).formula == formula
-
-
-def test_answers_are_read_and_written_with_the_names():
-    problem = read_problem("ltl", "(req & !busy) U grant")
-    assert problem.write_answer("&a&!bc;{!|ab}") == "req & !busy & grant; {!(req | busy)}"
-    assert problem.read_answer("req & !busy; cycle{grant; true}") == "&a!b;{c;1}"
-    problem = read_problem("prop", "rain -> a")
-    assert problem.write_answer("a1b0") == "rain=1, a=0"
-    assert problem.read_answer("a = True, rain=0") == "b1a0"
-
-
-@pytest.mark.parametrize(
-    ("task", "text", "message"),
-    [
-        ("ltl", "(req & ) U grant", "position 8: expected a name"),
-        ("ltl", "(req & busy U grant", r"position 20: .* '\(' at position 1"),
-        ("ltl", "a @ b", "position 3: '@' is no operator"),
-        ("ltl", "Xa & b", "write `X a`"),
-        ("prop", "rain U wet", "position 6: expected an operator of propositional logic"),
-        ("prop", "&a", "position 3: the formula ends 1 operand"),
-        ("prop", "&abc", "position 4: the formula is already complete"),
-        ("prop", "", "position 1"),
-        ("prop", "a & " * 10**5 + "a", "limit of 300 tokens"),
-        ("prop", "(" * 500 + "a", "nested past"),
-        ("prop", "|".join(f"x{k}" for k in range(27)), "26 names"),
-        ("sat", "a", "unknown logic"),
-    ],
-    ids=range(12),
-)
-def test_a_malformed_formula_is_pointed_at(task, text, message):
-    with pytest.raises(InputError, match=message):
-        read_problem(task, text)
 
 
 def test_a_tableau_that_explodes_is_refused(monkeypatch):

@@ -9,7 +9,7 @@ from attnproof.cli import app
 from attnproof.errors import InputError
 from attnproof.symbols.logic import generators
 from attnproof.symbols.logic.polish import SYMBOLS, renamed
-from attnproof.symbols.solving import shipped_solver
+from attnproof.symbols.solving import Solver, shipped_solver
 
 
 def run(*arguments):
@@ -22,8 +22,8 @@ def test_the_shipped_models_solve_unseen_formulas_under_any_names(task):
     formulas = [formula for formula, _ in generators.distinct(found, 150)]
     assert shipped_solver(task).accuracy(formulas) > 90
     for formula in formulas[:10]:
-        answer = symbols.solve(task, renamed(formula, SYMBOLS, SYMBOLS[::-1]))
-        assert answer == renamed(symbols.solve(task, formula), SYMBOLS, SYMBOLS[::-1])
+        answer = symbols.guess(task, renamed(formula, SYMBOLS, SYMBOLS[::-1]))
+        assert answer == renamed(symbols.guess(task, formula), SYMBOLS, SYMBOLS[::-1])
 
 
 def test_solve_answers_with_the_users_names():
@@ -31,15 +31,30 @@ def test_solve_answers_with_the_users_names():
     assert (result.exit_code, json.loads(result.stdout)["answer"]) == (0, "rain=1, sun=0")
 
 
-def test_a_wrong_answer_is_never_passed_off(monkeypatch):
+def test_solve_says_that_there_is_no_answer():
     result = run("solve", "ltl", "req & G !req")
-    assert (result.exit_code, "WRONG" in result.stdout) == (1, True)
-    assert "unsatisfiable" in result.stdout
-    monkeypatch.setattr(symbols, "solve", lambda *_: "a0", raising=False)
-    result = run("solve", "prop", "rain")
-    assert result.exit_code == 1
-    assert "WRONG" in result.stdout
-    assert "The exact solver, not the model, finds: rain=1" in result.stdout
+    assert (result.exit_code, "unsatisfiable" in result.stdout) == (1, True)
+    assert symbols.solve("prop", "&a!a") is None
+
+
+@pytest.mark.parametrize(
+    ("beam", "answer", "source"),
+    [(["a0", "a1b0", "a1"], "rain=1, sun=0", "model"), (["a0", "b1"], "rain=1", "exact solver")],
+)
+def test_a_wrong_guess_is_never_passed_off(monkeypatch, beam, answer, source):
+    monkeypatch.setattr(Solver, "candidates", lambda *_: [beam])
+    found = json.loads(run("solve", "prop", "rain & (sun | rain)", "--json").stdout)
+    assert (found["answer"][: len(answer)], found["solved_by"]) == (answer, source)
+    assert f"from:    the {source}" in run("solve", "prop", "rain & (sun | rain)").stdout
+    assert symbols.guess("prop", "&a|ba") == "a0"
+
+
+@pytest.mark.parametrize(
+    ("task", "formula"),
+    [("prop", "^" * 19 + SYMBOLS[:20]), ("prop", "=" * 19 + SYMBOLS[:20]), ("ltl", "X" * 60 + "a")],
+)
+def test_solve_is_right_far_beyond_what_the_model_can_do(task, formula):
+    assert symbols.judge(task, formula, symbols.solve(task, formula))
 
 
 def test_judge_exits_with_its_verdict():
@@ -47,6 +62,7 @@ def test_judge_exits_with_its_verdict():
     assert [run("judge", "ltl", "(req & !busy) U grant", t).exit_code for t in traces] == [0, 1]
 
 
-def test_a_formula_past_the_models_limit_is_refused():
+def test_a_formula_past_the_models_limit_is_left_to_the_exact_solver():
+    assert symbols.solve("prop", "!" * 101 + "a") == "a0"
     with pytest.raises(InputError, match="limit of 100 tokens"):
-        symbols.solve("prop", "!" * 100 + "a")
+        symbols.guess("prop", "!" * 101 + "a")

@@ -1,6 +1,5 @@
 """`attnproof symbols`: solving formulas with the shipped models, and judging answers."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -12,7 +11,10 @@ app = typer.Typer(help="Solve and judge propositional and LTL formulas.", no_arg
 Logic = Annotated[str, typer.Argument(metavar="prop|ltl")]
 Formula = Annotated[str, typer.Argument(help="Polish, as 'U&a!bc', or '(req & !busy) U grant'.")]
 
-_TRAINED_TOKENS = 20
+_SOURCES = {
+    "model": "the model, and the judge accepts it",
+    "exact solver": "the exact solver, as the model gave no right answer",
+}
 
 
 @app.command()
@@ -22,36 +24,32 @@ def solve(
     beam: Annotated[int, typer.Option(min=1, max=64, help="The width of the search.")] = 3,
     as_json: output.Json = False,
 ) -> None:
-    """Print the model's answer and the judge's verdict. A wrong answer exits with status 1."""
-    from attnproof import symbols
-    from attnproof.symbols.logic import judging, notation, polish
+    """Print a right answer, and who found it. If there is none, say so and exit with 1."""
+    from attnproof.symbols.logic import notation
 
     problem = notation.read_problem(logic, formula)
-    size = len(polish.for_model(logic, problem.formula))
-    answer = symbols.solve(logic, problem.formula, beam)
-    objection = judging.objection(logic, problem.formula, answer)
-    exact = answer if objection is None else symbols.exact_answer(logic, problem.formula)
-    if size > _TRAINED_TOKENS:
-        print(f"note: {size} tokens; the model was trained on {_TRAINED_TOKENS}.", file=sys.stderr)
-    solved = None if objection is None or exact is None else problem.write_answer(exact)
+
+    from attnproof.symbols.solving import find_solution
+
+    solution = find_solution(logic, problem.formula, beam)
+    answer = None if solution.answer is None else problem.write_answer(solution.answer)
     if as_json:
         output.print_json(
             {
-                "answer": problem.write_answer(answer),
-                "correct": objection is None,
-                "objection": objection,
-                "satisfiable": exact is not None,
-                "exact_answer": solved,
+                "formula": problem.as_read,
+                "satisfiable": answer is not None,
+                "answer": answer,
+                "solved_by": solution.solved_by,
             }
         )
     else:
-        print(f"model: {problem.write_answer(answer)}")
-        print("judge: right" if objection is None else f"judge: WRONG, {objection}")
-        if exact is None:
-            print("The formula is unsatisfiable, so it has no right answer.")
-        elif solved is not None:
-            print(f"The exact solver, not the model, finds: {solved}")
-    raise typer.Exit(objection is not None)
+        print(f"formula: {problem.as_read}")
+        if answer is None:
+            print("answer:  none, since the formula is unsatisfiable")
+        else:
+            print(f"answer:  {answer or 'any assignment, since the formula is always true'}")
+        print(f"from:    {_SOURCES[solution.solved_by]}")
+    raise typer.Exit(answer is None)
 
 
 @app.command()
@@ -69,7 +67,9 @@ def judge(
     problem = notation.read_problem(logic, formula)
     objection = judging.objection(logic, problem.formula, problem.read_answer(answer))
     if as_json:
-        output.print_json({"correct": objection is None, "objection": objection})
+        verdict = {"correct": objection is None, "objection": objection}
+        output.print_json({"formula": problem.as_read, **verdict})
     else:
+        print(f"formula: {problem.as_read}")
         print("right" if objection is None else f"WRONG, {objection}")
     raise typer.Exit(objection is not None)

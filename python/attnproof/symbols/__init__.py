@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from attnproof.symbols.checkpoints import load, save
     from attnproof.symbols.model import SymbolInvariantTransformer
     from attnproof.symbols.plain import PlainTransformer, convert
-    from attnproof.symbols.solving import solve
+    from attnproof.symbols.solving import guess, solve
 
 __all__ = [
     "Architecture",
@@ -18,6 +18,7 @@ __all__ = [
     "SymbolInvariantTransformer",
     "convert",
     "exact_answer",
+    "guess",
     "judge",
     "load",
     "save",

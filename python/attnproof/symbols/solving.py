@@ -1,12 +1,22 @@
 """Asking a model for answers, as text."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
+from attnproof.errors import InputError
 from attnproof.symbols import checkpoints
-from attnproof.symbols.logic.judging import judge
-from attnproof.symbols.logic.polish import SYMBOLS, for_model, renamed, symbols_of
+from attnproof.symbols.logic.judging import exact_answer, judge
+from attnproof.symbols.logic.polish import (
+    SYMBOLS,
+    TooLarge,
+    checked,
+    for_model,
+    renamed,
+    symbols_of,
+)
 from attnproof.symbols.seq2seq import EncoderDecoder
 from attnproof.symbols.vocabulary import VOCABULARIES
 
@@ -51,7 +61,43 @@ def shipped_solver(task: str) -> Solver:
     return Solver(checkpoints.load(task), task)
 
 
-def solve(task: str, formula: str, beam: int = 3) -> str:
-    """The shipped model's answer to a formula in Polish notation. It may be wrong: `judge` it."""
+def guess(task: str, formula: str, beam: int = 3) -> str:
+    """The shipped model's own answer, which may be wrong. Every published accuracy is of this.
+
+    `task` is `prop` or `ltl`, and the formula is in Polish notation. Raises `InputError` if it is
+    malformed, or has more than 100 tokens.
+    """
     readable = for_model(task, formula)
     return shipped_solver(task).candidates([readable], beam)[0][0]
+
+
+@dataclass(frozen=True)
+class Solution:
+    #: None if the formula is unsatisfiable.
+    answer: str | None
+    solved_by: Literal["model", "exact solver"]
+
+
+def find_solution(task: str, formula: str, beam: int = 3) -> Solution:
+    """The first answer of the model's beam that the judge accepts, or else the exact solver's."""
+    formula = checked(task, formula)
+    if beam < 1:
+        raise InputError(f"the beam must be at least 1; got {beam}")
+    try:
+        guesses = shipped_solver(task).candidates([for_model(task, formula)], beam)[0]
+    except TooLarge:
+        guesses = []
+    for answer in guesses:
+        with suppress(TooLarge):
+            if judge(task, formula, answer):
+                return Solution(answer, "model")
+    return Solution(exact_answer(task, formula), "exact solver")
+
+
+def solve(task: str, formula: str, beam: int = 3) -> str | None:
+    """A right answer to the formula, or None if it is unsatisfiable.
+
+    `task` is `prop` or `ltl`, and the formula is in Polish notation. Raises `InputError` if it is
+    malformed, has more than 300 tokens, or is too hard for the exact solver.
+    """
+    return find_solution(task, formula, beam).answer

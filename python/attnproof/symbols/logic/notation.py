@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from attnproof.errors import InputError
-from attnproof.symbols.logic.infix import Names, parse_infix
+from attnproof.symbols.logic.infix import Names, parse_infix, write_infix
 from attnproof.symbols.logic.ltl import MAX_TRACE
-from attnproof.symbols.logic.polish import ARITY, check_task, checked, symbols_of
+from attnproof.symbols.logic.polish import ARITY, FormulaError, check_task, checked, symbols_of
 
 _PAIR = re.compile(r'("[^"]+"|[\w.\']+)\s*[=:]\s*(0|1|true|false)\b[\s,;]*', re.IGNORECASE)
 
@@ -19,6 +19,8 @@ class Problem:
     formula: str
     names: Names
     infix: bool
+    #: The formula in infix, with every grouping made plain.
+    as_read: str
 
     def read_answer(self, text: str) -> str:
         """Also `req=1, busy=0`, or `req & !busy; {grant}`, as the judge takes them."""
@@ -41,7 +43,7 @@ class Problem:
     def _read_step(self, text: str) -> str:
         with suppress(InputError):
             return "".join(t if t in ARITY else self.names.letter(t) for t in checked("prop", text))
-        return parse_infix("prop", text, self.names)
+        return parse_infix("prop", text, self.names).polish
 
     def write_answer(self, answer: str) -> str:
         """A malformed answer keeps its Polish form."""
@@ -57,21 +59,7 @@ class Problem:
         return answer
 
     def _write_step(self, step: str) -> str:
-        # Each entry is a text, and its outermost binary operator.
-        stack: list[tuple[str, str]] = []
-
-        def operand(inside: str) -> str:
-            text, operator = stack.pop()
-            return text if operator in ("", inside) else f"({text})"
-
-        for token in reversed(checked("prop", step)):
-            if token == "!":
-                stack.append((f"!{operand(token)}", ""))
-            elif ARITY.get(token):
-                stack.append((f"{operand(token)} {token} {operand(token)}", token))
-            else:
-                stack.append((token if token in ARITY else self.names.shown(token), ""))
-        return stack[0][0]
+        return write_infix(checked("prop", step), self.names)
 
 
 def read_problem(task: str, text: str) -> Problem:
@@ -79,11 +67,13 @@ def read_problem(task: str, text: str) -> Problem:
     check_task(task)
     try:
         formula = checked(task, text)
-    except InputError:
+    except FormulaError:
         if re.match(r"\s*[!X]*[&|=^U]" if task == "ltl" else r"\s*!*[&|=^]", text) and (
             not re.search(r"[()]|\w\s+\S", text) or not text.lstrip()[0].isalpha()
         ):
             raise
         names = Names()
-        return Problem(task, parse_infix(task, text, names), names, infix=True)
-    return Problem(task, formula, Names({s: s for s in symbols_of(formula)}), infix=False)
+        reading = parse_infix(task, text, names)
+        return Problem(task, reading.polish, names, True, reading.infix)
+    names = Names({symbol: symbol for symbol in symbols_of(formula)})
+    return Problem(task, formula, names, False, write_infix(formula, names))

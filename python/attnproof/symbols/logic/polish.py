@@ -13,6 +13,10 @@ ARITY = {"0": 0, "1": 0, "!": 1, "X": 1, "&": 2, "|": 2, "=": 2, "^": 2, "U": 2}
 OPERATORS = {"prop": "01!&|=^", "ltl": "01!&|=^XU"}
 
 
+class TooLarge(InputError):
+    """The formula is well formed, but past a limit."""
+
+
 class FormulaError(InputError):
     """Points at the place in the text."""
 
@@ -35,14 +39,15 @@ def check_task(task: str) -> None:
 
 def check_size(tokens: int, limit: int = MAX_TOKENS) -> None:
     if tokens > limit:
-        raise InputError(f"the formula has more than the limit of {limit} tokens")
+        raise TooLarge(f"the formula has more than the limit of {limit} tokens")
 
 
 def checked(task: str, text: str) -> str:
     """The formula without its spaces, if it is well formed."""
     check_task(task)
+    if not isinstance(text, str):
+        raise InputError(f"a formula is a string, not {type(text).__name__}")
     formula, wanted = "".join(text.split()), 1
-    check_size(len(formula))
     for position, token in enumerate(text):
         if token.isspace():
             continue
@@ -52,6 +57,7 @@ def checked(task: str, text: str) -> str:
         if not wanted:
             raise FormulaError(text, position, "the formula is already complete here")
         wanted += ARITY.get(token, 0) - 1
+    check_size(len(formula))
     if wanted:
         raise FormulaError(text, len(text), f"the formula ends {wanted} operand(s) short")
     return formula

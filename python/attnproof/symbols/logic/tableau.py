@@ -7,8 +7,7 @@ is put off. So `|` joins two moves, and a move that is a subset of another makes
 
 from collections.abc import Iterable
 
-from attnproof.errors import InputError
-from attnproof.symbols.logic.polish import ARITY, SYMBOLS
+from attnproof.symbols.logic.polish import ARITY, SYMBOLS, TooLarge
 
 MAX_WORK = 20_000_000
 
@@ -114,7 +113,7 @@ class Tableau:
     def spend(self, work: int) -> None:
         self._work += work
         if self._work > MAX_WORK:
-            raise InputError(
+            raise TooLarge(
                 f"the formula is too hard: its tableau passes the limit of {MAX_WORK:,} steps"
             )
 
