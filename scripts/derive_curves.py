@@ -15,7 +15,7 @@ from pathlib import Path
 from attnproof.files import write_atomically
 from attnproof.rank.curve import Curve, parse_curve
 from attnproof.rank.frobenius import equation_traces
-from attnproof.rank.reduction import primes_up_to
+from attnproof.rank.primes import primes_up_to
 from attnproof.rank.table import FOLDER
 
 BANDS = (range(10, 20), range(20, 50), range(50, 100), range(100, 500))  # thousands
@@ -28,7 +28,7 @@ _ENTRY = re.compile(r'\["(\d+)([a-z]+)(\d+)",(\[[^\]]*\]),\[((?:\[[^\]]*\],?)*)\
 def twist_signature(curve: Curve) -> tuple[int, ...]:
     """Below conductor 10,000 no twist is ramified above 100, so there it keeps each |a_p|."""
     a = equation_traces(curve, 300)
-    return tuple(abs(a[p - 1]) for p in primes_up_to(300) if p > 100)
+    return tuple(abs(int(a[p - 1])) for p in primes_up_to(300) if p > 100)
 
 
 def all_classes(allbsd: Path) -> Iterator[str]:

@@ -1,14 +1,10 @@
-import json
-
 import numpy as np
 import pytest
 import torch
 
 from attnproof import interpret, rank
 from attnproof.errors import InputError
-from attnproof.rank.sources import curves_in
 from attnproof.rank.training import examples, training_rows
-from support import attnproof
 
 
 @pytest.fixture(scope="module")
@@ -40,63 +36,74 @@ def test_bad_traces_are_refused(model):
         model(torch.full((1, 128), torch.nan))
 
 
-def test_a_deciding_prime_moves_the_logit_as_stated(model):
-    guess = rank.predict(model, rank.as_curve([0, 0, 1, -1, 0]))
-    inputs = torch.from_numpy(rank.normalise([rank.traces([0, 0, 1, -1, 0])] * 2))
-    inputs[1, guess.primes[0].p - 1] = 0
-    assert (guess.rank, guess.label, guess.conductor, guess.warnings) == (1, "37a", 37, [])
-    assert guess.primes[0].effect == pytest.approx(-model(inputs).diff().item(), abs=1e-3)
+def test_traces_that_were_not_normalised_are_refused(model):
+    a = rank.traces([0, 0, 1, -1, 0])
+    for module in (model, rank.MestreNagaoHead()):
+        for wrong in (torch.tensor([a]), torch.tensor([a]).float(), 2 * rank.normalise([a])):
+            with pytest.raises(InputError, match=r"not normalised: a_1 of row 0 is 1,"):
+                module(wrong)
+        assert module(torch.from_numpy(rank.normalise([a])).bfloat16()).shape == (1,)
 
 
+@pytest.mark.parametrize("function", [rank.normalise, rank.mestre_nagao])
 @pytest.mark.parametrize(
-    "text",
+    ("a", "message"),
     [
-        "# two curves\n[0,-1,1,-10,-20]\n\n37A1  # rank 1\n",
-        "\ufeff11 a 1 [0,-1,1,-10,-20] 0 5\r\n0,0,1,-1,0\r\n,,,,\r\n",
-        "My curves\nname;A1;a2;a3;a4;a6\nx;0;-1;1;-10;-20\n;;;;;\ny;0;0;1;-1;0\n",
-        'label,ainvs\n11.a2,"[0, -1, 1, -10, -20]"\n37.a1,"[0, 0, 1, -1, 0]"\n',
-        "Label\n11a3\n37a\n",
+        (rank.normalise([1, -2, -1]), "normalised already"),
+        ([0, 1, -2, -1], "a_1 is always 1"),
+        ([[1], [-2], [-1]], "a_1 is always 1"),
+        ([[1, 2], [1]], "rows of one length"),
+        ([1, np.nan], "missing"),
+        (np.ma.array([1, 2], mask=[False, True]), "missing"),
+        (1, "shape"),
     ],
+    ids=range(7),
 )
-def test_files_of_curves(tmp_path, text):
-    (tmp_path / "curves").write_bytes(text.encode())
-    curves = [given.curve() for given in curves_in(str(tmp_path / "curves"))]
-    assert curves == [(0, -1, 1, -10, -20), (0, 0, 1, -1, 0)]
-
-
-def test_the_command_warns_and_goes_past_a_bad_line(tmp_path):
-    (tmp_path / "curves.txt").write_text("11a1\n[0,0]\n389a1\n[12345,67891]\n")
-    finished = attnproof("rank", "predict", tmp_path / "curves.txt", "--json")
-    first, bad, second, large = json.loads(finished.stdout)["predictions"]
-    assert (finished.returncode, first["rank"], first["warnings"]) == (2, 0, [])
-    assert "curves.txt:2: [0,0,0,0,0] is singular" in bad["error"]
-    assert "has rank 2" in second["warnings"][0]
-    assert "outside the training range" in large["warnings"][0]
-
-
-def test_the_command_says_that_it_guesses():
-    printed = attnproof("rank", "predict", "[-16,16]").stdout
-    for words in (
-        "rank 1",
-        "Mestre-Nagao sum",
-        "deciding primes",
-        "guess between rank 0 and rank 1",
-    ):
-        assert words in printed
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("[1,2,x,4,5]", "coefficient 3"),
-        ("[1,2", "coefficient 1"),
-        ("[1/2,3]", "not an integer"),
-        ("11a4", "has curves 1 to 3"),
-        ("11z1", "not in the table"),
-        ("11.a2", "LMFDB label"),
-        ("missing.txt", "cannot read it"),
-    ],
-)
-def test_a_malformed_curve_is_refused(text, message):
+def test_what_cannot_be_traces_is_refused(function, a, message):
     with pytest.raises(InputError, match=message):
-        curves_in(text)[0].curve()
+        function(a)
+
+
+def test_a_deciding_prime_moves_the_logit_as_stated(model):
+    found = rank.predict(model, rank.as_curve([0, 0, 1, -1, 0]))
+    inputs = torch.from_numpy(rank.normalise([rank.traces([0, 0, 1, -1, 0])] * 2))
+    inputs[1, found.guess.primes[0].p - 1] = 0
+    assert (found.rank, found.guess.rank, found.label, found.conductor) == (1, 1, "37a", 37)
+    assert found.guess.primes[0].effect == pytest.approx(-model(inputs).diff().item(), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "curve", [[0, 0, 1, -1, 0], np.array([-16, 16]), "[0,0,1,-1,0]", "37a1"], ids=str
+)
+def test_a_curve_may_be_given_in_any_form(model, curve):
+    found = rank.predict(model, curve, explain=False)
+    assert (found.rank, found.label, found.guess.primes) == (1, "37a", None)
+
+
+def test_a_wrong_guess_does_not_change_the_rank():
+    contrary = rank.load()
+    with torch.no_grad():
+        for weight in contrary.readout.parameters():
+            weight.neg_()
+    found = rank.predict(contrary, "37a1")
+    assert (found.rank, found.guess.rank) == (1, 0)
+
+
+def test_the_guess_ends_where_the_training_set_does(model):
+    last, beyond = rank.classes().curves[-1], rank.larger_classes().curves[0]
+    assert rank.predict(model, last).guess is not None
+    assert (rank.predict(model, beyond).guess, rank.predict(model, beyond).label) == (None, None)
+
+
+def test_slips_in_a_call_are_named(model, tmp_path):
+    for call, message in (
+        (lambda: rank.predict([0, 0, 1, -1, 0], model), "must be a model"),
+        (lambda: rank.predict(model, [0, 0, 1.5, -1, 0]), "list of integers"),
+        (lambda: rank.predict(model, rank.Curve(0, 0, 0, 0, 0)), "singular"),
+        (lambda: rank.conductor([0, 0]), "singular"),
+        (lambda: rank.save(tmp_path / "model", model), "must be a rank model"),
+        (lambda: rank.MestreNagaoHead(12.5), "integer bound"),
+        (lambda: model("traces"), "must be numbers"),
+    ):
+        with pytest.raises(InputError, match=message):
+            call()

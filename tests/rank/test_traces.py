@@ -7,6 +7,10 @@ from cypari import pari
 from attnproof import rank
 from attnproof.errors import InputError
 from attnproof.rank.curve import Curve, parse_curve
+from attnproof.rank.frobenius import equation_traces
+from attnproof.rank.point_orders import large_prime_traces
+from attnproof.rank.primes import sieve
+from attnproof.rank.reduction import _base_within_limit, minimal_model
 
 
 def by_pari(curve, n=128):
@@ -48,15 +52,52 @@ def test_random_equations_with_high_powers_of_2_and_3():
         if curve.discriminant:
             assert rank.traces(curve, 60) == by_pari(curve, 60), curve
             true = int(pari.ellinit(list(curve)).ellglobalred()[0])
-            assert rank.conductor(curve) == true or (
-                rank.conductor(curve) is None and true > 500_000
-            )
+            assert rank.conductor(curve) == (true if true <= 10**12 else None), curve
 
 
 def test_small_and_large_counts():
     assert [rank.traces([0, -1, 1, 0, 0], n) for n in (1, 2, 4)] == [[1], [1, -2], [1, -2, -1, 2]]
     assert rank.traces(np.array([-1, 0]), 2_000) == by_pari([0, 0, 0, -1, 0], 2_000)
     assert rank.traces([10**60 + 7, -(10**90)]) == by_pari([0, 0, 0, 10**60 + 7, -(10**90)])
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [
+        [0, 0, 0, -1, 0],
+        [0, 0, 0, 0, 1],
+        [1, 0, 0, -1070, 7812],  # Its torsion has order 16, so points have small orders.
+        [0, 0, 1, -7, 6],  # Its node at 5077 is not split, and the next one's at 1153 is.
+        [1, -1, 1, -19, 68],
+        [0, 0, 0, -(1031**2), 0],
+    ],
+    ids=str,
+)
+def test_traces_at_large_primes_are_paris(curve):
+    found = equation_traces(minimal_model(Curve(*curve), 100), 30_000).tolist()
+    assert found == by_pari(curve, 30_000)
+
+
+def test_traces_at_the_largest_primes_that_are_needed():
+    curve, primes = Curve(1, -1, 0, -79, 289), sieve(7_200_000)[-200:]
+    expected = [int(pari.ellinit(list(curve)).ellap(int(p))) for p in primes]
+    assert large_prime_traces(curve, primes).tolist() == expected
+
+
+def test_a_conductor_needs_no_factoring_beyond_trial_division():
+    generator, large = random.Random(2), int(pari(10**30).nextprime())
+    # The prime 19,047,851 divides the first's discriminant once, and 1,034,353 the second's twice.
+    for curve in (Curve(0, 0, 1, -79, 342), Curve(0, -2 * 1017, 0, 1_034_353, 0)):
+        true = int(pari.ellinit(list(curve)).ellglobalred()[0])
+        for u in (1, large, 1_000_003 * true * 6):
+            assert rank.conductor(disguised(curve, u, generator)) == true
+    q = 1_000_003
+    for k in range(1, 200):
+        assert _base_within_limit(999_999_999_989**k) == 999_999_999_989
+        assert _base_within_limit(q**k) == q
+        assert _base_within_limit(q**k * 1_000_033) is None
+    assert rank.conductor([-(2**3300), 0]) == 32
+    assert rank.conductor([-(large**2), 0]) is None
 
 
 def test_the_mestre_nagao_sum():
@@ -73,10 +114,12 @@ def test_the_mestre_nagao_sum():
         ([1.5, 2], 5, "integers"),
         ("[1,2]", 5, "integers"),
         ([10**1000, 1], 5, "limit"),
+        ({1, 2}, 5, "not a set"),
+        ([1, 1], True, "n must be"),
         ([1, 1], 0, "n must be"),
         ([1, 1], 10**9, "n must be"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_bad_input_is_refused(curve, n, message):
     with pytest.raises(InputError, match=message):

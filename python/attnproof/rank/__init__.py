@@ -1,10 +1,13 @@
-"""Ranks of elliptic curves: their traces, the curve table, and a transformer that guesses."""
+"""Ranks of elliptic curves: traces, the analytic rank, and a transformer that guesses it."""
 
 from typing import TYPE_CHECKING
 
 from attnproof.lazy import lazy_names
 from attnproof.rank.curve import Curve, as_curve
-from attnproof.rank.frobenius import mestre_nagao, normalise, traces
+from attnproof.rank.features import mestre_nagao, normalise
+from attnproof.rank.frobenius import traces
+from attnproof.rank.lseries import analytic_rank
+from attnproof.rank.prediction import predict
 from attnproof.rank.reduction import conductor
 from attnproof.rank.table import classes, larger_classes, split
 
@@ -12,13 +15,13 @@ if TYPE_CHECKING:
     from attnproof.rank.checkpoints import load, save
     from attnproof.rank.head import MestreNagaoHead
     from attnproof.rank.model import Architecture, RankTransformer
-    from attnproof.rank.prediction import predict
 
 __all__ = [
     "Architecture",
     "Curve",
     "MestreNagaoHead",
     "RankTransformer",
+    "analytic_rank",
     "as_curve",
     "classes",
     "conductor",
@@ -31,4 +34,4 @@ __all__ = [
     "split",
     "traces",
 ]
-__getattr__ = lazy_names(__name__, __all__, "checkpoints", "prediction", "model", "head")
+__getattr__ = lazy_names(__name__, __all__, "checkpoints", "model", "head")

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from attnproof.errors import InputError
 from attnproof.files import StrPath, read_bytes, write_atomically
 from attnproof.nn import checkpoint
 from attnproof.rank.model import Architecture, RankTransformer
@@ -23,10 +24,16 @@ def from_bytes(data: bytes, source: str = "checkpoint") -> RankTransformer:
 
 
 def save(model: RankTransformer, path: StrPath) -> None:
+    """Write a checkpoint that `load` reads. Raises InputError if the file cannot be written."""
+    if not isinstance(model, RankTransformer):
+        raise InputError(f"the first argument must be a rank model, not {type(model).__name__}")
     write_atomically(path, to_bytes(model))
 
 
 def load(name: StrPath = "class") -> RankTransformer:
-    """The shipped model, trained on the split by class, or the one in a checkpoint file."""
+    """The shipped model, trained on the split by class, or the one in a checkpoint file.
+
+    Raises InputError for a file that is missing, damaged or of another model.
+    """
     path = checkpoint.locate("rank", name, ["class"])
     return from_bytes(read_bytes(path), str(path))

@@ -3,7 +3,7 @@
 import operator
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import NamedTuple, SupportsIndex
 
 from attnproof.errors import InputError
@@ -57,7 +57,13 @@ class Curve(NamedTuple):
 
 
 def as_curve(coefficients: Iterable[SupportsIndex]) -> Curve:
-    """The elliptic curve with five coefficients, or with a4 and a6 alone."""
+    """The elliptic curve with five coefficients, or with a4 and a6 alone.
+
+    Raises InputError unless they are integers in a fixed order, and the curve is not singular.
+    """
+    # These can be iterated too, but not as coefficients.
+    if isinstance(coefficients, Set | Mapping | bytes | bytearray):
+        raise InputError(f"a curve is a list, {_FORMS}, not a {type(coefficients).__name__}")
     try:
         values = [operator.index(value) for value in coefficients]
     except TypeError:

@@ -1,6 +1,7 @@
 """The head of `rank.construction`, whose softmax weights are those of the Mestre-Nagao sum."""
 
 import math
+from numbers import Integral
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +9,8 @@ from torch.nn.functional import pad
 
 from attnproof.errors import InputError
 from attnproof.rank.frobenius import TRACES
-from attnproof.rank.reduction import primes_up_to
+from attnproof.rank.model import as_normalised
+from attnproof.rank.primes import primes_up_to
 
 
 class MestreNagaoHead(nn.Module):
@@ -21,8 +23,10 @@ class MestreNagaoHead(nn.Module):
 
     def __init__(self, bound: int = TRACES, gap: float = 30.0) -> None:
         super().__init__()
-        if bound < 2:
-            raise InputError(f"the sum needs a bound of at least 2, not {bound}")
+        if not isinstance(bound, Integral) or bound < 2:
+            raise InputError(f"the sum needs an integer bound of at least 2, not {bound!r}")
+        if not math.isfinite(gap):
+            raise InputError(f"the gap must be finite, not {gap}")
         primes = torch.tensor(primes_up_to(bound))
         weights = primes.double().log() / primes.double().sqrt()
         positions, axes = weights.new_zeros(bound + 1, 3), torch.eye(3, dtype=torch.float64)
@@ -34,11 +38,12 @@ class MestreNagaoHead(nn.Module):
         self.register_buffer("is_prime", torch.isin(torch.arange(bound + 1), primes))
 
     def forward(self, normalised_traces: Tensor, masked: bool = True) -> Tensor:
-        """(batch, bound) to what the head writes at CLS, (batch,)."""
-        bound = len(self.positions) - 1
-        if normalised_traces.ndim != 2 or normalised_traces.shape[1] != bound:
-            raise InputError(f"the traces must be (batch, {bound}); got {normalised_traces.shape}")
-        x = pad(normalised_traces, (1, 0)).unsqueeze(2) * self.direction + self.positions
+        """(batch, bound) of a_n / (2 √n) to what the head writes at CLS, (batch,).
+
+        Raises InputError for another shape, and for values that no normalised traces can have.
+        """
+        values = as_normalised(normalised_traces, len(self.positions) - 1)
+        x = pad(values, (1, 0)).unsqueeze(2) * self.direction + self.positions
         scores = (x[:, :1] @ self.query.T) @ (x @ self.key.T).mT
         if masked:
             scores = scores.masked_fill(~self.is_prime, -math.inf)

@@ -8,10 +8,34 @@ from torch.nn import functional
 
 from attnproof.errors import InputError
 from attnproof.nn import EncoderLayer, Tap
+from attnproof.rank.features import normalised_bounds
 from attnproof.rank.frobenius import TRACES
-from attnproof.rank.reduction import primes_up_to
+from attnproof.rank.primes import primes_up_to
 
 CLS = slice(0, 1)
+
+
+def as_normalised(traces: Tensor, count: int) -> Tensor:
+    """The input of a model as a tensor, if it can be a batch of `count` normalised traces."""
+    try:
+        values = torch.as_tensor(traces)
+    except (TypeError, ValueError, RuntimeError):
+        raise InputError(f"the traces must be numbers, of shape (batch, {count})") from None
+    if values.ndim != 2 or values.shape[1] != count:
+        raise InputError(f"the traces must be (batch, {count}); got {tuple(values.shape)}")
+    if not values.isfinite().all():
+        raise InputError("the traces hold NaN or an infinity")
+    bounds = torch.tensor(normalised_bounds(count), dtype=torch.float32, device=values.device)
+    # The slack is for half precision and for finite differences.
+    outside = values.abs() > 1.01 * bounds
+    if outside.any():
+        row, column = outside.nonzero()[0].tolist()
+        raise InputError(
+            f"the traces are not normalised: a_{column + 1} of row {row} is "
+            f"{values[row, column].item():g}, where a_n / (2 √n) is at most {bounds[column]:g} in "
+            "size. Pass them through rank.normalise."
+        )
+    return values
 
 
 @dataclass(frozen=True)
@@ -46,12 +70,11 @@ class RankTransformer(nn.Module):
         self.embedded, self.cls = Tap(), Tap()
 
     def forward(self, normalised_traces: Tensor) -> Tensor:
-        """(batch, 128) of a_n / (2 √n) to the logits of rank 1, (batch,)."""
-        values = torch.as_tensor(normalised_traces).to(self.directions)
-        if values.ndim != 2 or values.shape[1] != TRACES:
-            raise InputError(f"the traces must be (batch, {TRACES}); got {tuple(values.shape)}")
-        if not values.isfinite().all():
-            raise InputError("the traces hold NaN or an infinity")
+        """(batch, 128) of a_n / (2 √n) to the logits of rank 1, (batch,).
+
+        Raises InputError for another shape, and for values that no normalised traces can have.
+        """
+        values = as_normalised(normalised_traces, TRACES).to(self.directions)
         tokens = values[:, self.columns, None] * self.directions
         x = self.embedded(functional.pad(tokens, (0, 0, 1, 0)) + self.positions)
         *early, last = self.layers

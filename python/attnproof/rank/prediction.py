@@ -1,77 +1,68 @@
-"""A guess at one curve's rank, with what lies behind it."""
+"""A curve's analytic rank, with the transformer's guess beside it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, SupportsIndex
 
-import numpy as np
-import torch
-
+from attnproof.errors import InputError
 from attnproof.rank import table
-from attnproof.rank.curve import Curve
-from attnproof.rank.frobenius import TRACES, equation_traces, mestre_nagao, normalise
-from attnproof.rank.model import RankTransformer
-from attnproof.rank.reduction import FACTOR_BOUND, conductor, minimal_model, primes_up_to
+from attnproof.rank.curve import Curve, as_curve
+from attnproof.rank.features import mestre_nagao
+from attnproof.rank.frobenius import TRACES, equation_traces
+from attnproof.rank.lseries import AnalyticRank, analytic_rank
+from attnproof.rank.reduction import minimal_model
 
-DECIDING_PRIMES = 5
-
-
-@dataclass(frozen=True)
-class Influence:
-    p: int
-    trace: int
-    #: How far the logit of rank 1 falls when a_p is set to 0.
-    effect: float
+if TYPE_CHECKING:
+    from attnproof.rank.guessing import Guess
+    from attnproof.rank.model import RankTransformer
 
 
 @dataclass(frozen=True)
-class Prediction:
-    #: 0 or 1, whatever the true rank is.
-    rank: int
-    probability: float
+class Prediction(AnalyticRank):
+    #: Over the primes up to 128.
     mestre_nagao: float
-    #: None if it is above `FACTOR_BOUND` and was not factored.
-    conductor: int | None
-    #: The primes that speak most for the guess.
-    primes: list[Influence]
-    #: The class and its true rank, if the table has it.
+    #: Cremona's class and the rank in his table, below conductor 10,000.
     label: str | None
     known_rank: int | None
-    warnings: list[str]
+    #: None for a curve unlike the training set: of rank above 1, or of conductor from 10,000.
+    guess: "Guess | None"
 
 
-@torch.no_grad()
-def predict(model: RankTransformer, curve: Curve) -> Prediction:
-    a = np.array(equation_traces(minimal_model(curve, TRACES), TRACES))
-    primes = np.array(primes_up_to(TRACES))
-    inputs = np.tile(normalise(a), (1 + len(primes), 1))
-    inputs[1 + np.arange(len(primes)), primes - 1] = 0
-    logits = model(torch.from_numpy(inputs)).cpu()
-    rank, effects = int(logits[0] > 0), (logits[0] - logits[1:]).tolist()
-    side = 1 if rank else -1
-    influences = [Influence(int(p), int(a[p - 1]), e) for p, e in zip(primes, effects, strict=True)]
-    influences.sort(key=lambda influence: -side * influence.effect)
-    size, classes = conductor(curve), table.classes()
-    rows = np.flatnonzero(classes.conductor == size)
-    row = next((r for r, b in zip(rows, classes.traces(rows), strict=True) if (a == b).all()), None)
-    known = None if row is None else int(classes.rank[row])
-    return Prediction(
-        rank=rank,
-        probability=logits[0].abs().sigmoid().item(),
-        mestre_nagao=float(mestre_nagao(a)),
-        conductor=size,
-        primes=[i for i in influences[:DECIDING_PRIMES] if i.trace and side * i.effect > 0],
-        label=None if row is None else classes.labels[row],
-        known_rank=known,
-        warnings=list(_warnings(size, known)),
-    )
+def predict(
+    model: "RankTransformer", curve: Iterable[SupportsIndex] | str, *, explain: bool = True
+) -> Prediction:
+    """The analytic rank, found numerically, and the model's guess if the curve is like those that
+    it was trained on. With `explain`, the guess names the primes that decide it.
 
+    The curve is [a1, a2, a3, a4, a6] or [a4, a6], as integers or as text, or a Cremona label.
+    Raises InputError for what is no model or no elliptic curve, and for a conductor above 10¹².
+    """
+    from attnproof.rank.model import RankTransformer
 
-def _warnings(size: int | None, known_rank: int | None) -> Iterator[str]:
-    if size is None or size > table.TRAINING_CONDUCTOR:
-        shown = f"above {FACTOR_BOUND:,}" if size is None else f"{size:,}"
-        yield (
-            f"the conductor, {shown}, is outside the training range (up to "
-            f"{table.TRAINING_CONDUCTOR:,}). Past 20,000 the guess is no better than a coin."
+    if not isinstance(model, RankTransformer):
+        raise InputError(
+            f"the first argument must be a model, as from rank.load(), not {type(model).__name__}"
         )
-    if known_rank is not None and known_rank > 1:
-        yield f"this curve has rank {known_rank}, which the model cannot answer."
+    equation = table.named_curve(curve) if isinstance(curve, str) else as_curve(curve)
+    return answer(equation, lambda: model, explain)
+
+
+def answer(curve: Curve, model: Callable[[], "RankTransformer"], explain: bool) -> Prediction:
+    """`model` is called only if there is a guess to make, since torch takes seconds to load."""
+    found = analytic_rank(curve)
+    a = equation_traces(minimal_model(curve, TRACES), TRACES)
+    label = known_rank = guessed = None
+    if found.conductor < table.TRAINING_CONDUCTOR:
+        row = table.find_class(found.conductor, a)
+        label, known_rank = table.classes().labels[row], int(table.classes().rank[row])
+        if found.rank <= 1:
+            from attnproof.rank.guessing import guess
+
+            guessed = guess(model(), a, explain)
+    return Prediction(
+        **asdict(found),
+        mestre_nagao=float(mestre_nagao(a)),
+        label=label,
+        known_rank=known_rank,
+        guess=guessed,
+    )

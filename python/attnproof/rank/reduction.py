@@ -1,30 +1,23 @@
 """Minimal models and conductors, by Tate's algorithm."""
 
 import math
-from functools import cache
+from collections.abc import Iterable
 from itertools import count, product
+from typing import NamedTuple, SupportsIndex
 
-from attnproof.rank.curve import Curve
+from attnproof.rank.curve import Curve, as_curve
+from attnproof.rank.primes import exact_root, primes_up_to, valuation
 
-#: Conductors are found by trial division up to here.
-FACTOR_BOUND = 500_000
-
-
-@cache
-def primes_up_to(n: int) -> tuple[int, ...]:
-    sieve = bytearray([0, 0]) + bytearray([1]) * (n - 1)
-    for p in range(2, math.isqrt(n) + 1):
-        if sieve[p]:
-            sieve[p * p :: p] = bytes(len(range(p * p, n + 1, p)))
-    return tuple(p for p in range(n + 1) if sieve[p])
+#: The discriminant is divided by the primes up to here, and never factored any further.
+FACTOR_BOUND = 10**6
+#: That is enough to find any conductor up to here.
+MAX_CONDUCTOR = FACTOR_BOUND**2
 
 
-def valuation(n: int, p: int) -> int:
-    """How often p divides n, which is not 0."""
-    times = 0
-    while n % p == 0:
-        n, times = n // p, times + 1
-    return times
+class Reduction(NamedTuple):
+    #: An equation that is minimal at every prime.
+    curve: Curve
+    conductor: int
 
 
 def minimal_model(curve: Curve, bound: int) -> Curve:
@@ -36,27 +29,59 @@ def minimal_model(curve: Curve, bound: int) -> Curve:
     return curve
 
 
-def conductor(curve: Curve) -> int | None:
-    """None if a bad prime is above `FACTOR_BOUND`, and so the conductor too."""
-    found, rest = 1, abs(curve.discriminant)
-    for p in primes_up_to(FACTOR_BOUND):
-        if p * p > rest:
-            # What is left is 1, or a prime that divides the discriminant once.
-            return found * rest
-        if rest % p == 0:
-            rest //= p ** valuation(rest, p)
-            found *= p ** reduce_at(curve, p)[1]
+def conductor(coefficients: Iterable[SupportsIndex]) -> int | None:
+    """The conductor of [a1, a2, a3, a4, a6] or [a4, a6], or None if it is above 10¹².
+
+    Raises InputError for what is no elliptic curve.
+    """
+    reduction = reduce_everywhere(as_curve(coefficients))
+    return reduction.conductor if reduction else None
+
+
+def reduce_everywhere(curve: Curve) -> Reduction | None:
+    """None exactly if the conductor is above `MAX_CONDUCTOR`."""
     c4, c6 = curve.c_invariants
-    only_scaled = _is_twelfth_power(rest) and c4**3 % rest == 0 and c6 * c6 % rest == 0
-    return found if only_scaled else None
+    primes, rest = _divide_out_primes(abs(curve.discriminant))
+    # Within the limit at most one prime of `rest` is bad, and it divides the conductor once. So
+    # `rest` is a power of it, from the denominator of j, times the twelfth power of a scale.
+    common = math.gcd(rest, c4**3)
+    scale, large_prime = exact_root(common, 12), _base_within_limit(rest // common)
+    if scale is None or large_prime is None:
+        return None
+    for p in primes:
+        scale *= p ** min(valuation(c, p) // weight for c, weight in ((c4, 4), (c6, 6)) if c)
+    # This equation has the invariants 6⁴ c4 and 6⁶ c6, so it is minimal but at 2 and 3.
+    curve = Curve(0, 0, 0, -27 * c4 // scale**4, -54 * c6 // scale**6)
+    size = large_prime
+    for p in {2, 3, *primes}:
+        curve, exponent = reduce_at(curve, p)
+        size *= p**exponent
+    return Reduction(curve, size) if size <= MAX_CONDUCTOR else None
 
 
-def _is_twelfth_power(n: int) -> bool:
-    root = 0
-    for bit in reversed(range(n.bit_length() // 12 + 1)):
-        if (root | 1 << bit) ** 12 <= n:
-            root |= 1 << bit
-    return root**12 == n
+def _divide_out_primes(n: int) -> tuple[list[int], int]:
+    """Primes of n, and what is left, which has no factor up to `FACTOR_BOUND`."""
+    found = []
+    for p in primes_up_to(FACTOR_BOUND):
+        if p * p > n:
+            return (found if n == 1 else [*found, n]), 1
+        if n % p == 0:
+            found.append(p)
+            n //= p ** valuation(n, p)
+    return found, n
+
+
+def _base_within_limit(n: int) -> int | None:
+    """The number up to `MAX_CONDUCTOR` that n is a power of. It is 1 or a prime, since n has no
+    factor up to `FACTOR_BOUND`. A float holds such a root to far better than a half."""
+    if n == 1:
+        return 1
+    size = math.log(n)
+    for k in range(int(size / math.log(FACTOR_BOUND)) + 1, int(size / math.log(MAX_CONDUCTOR)), -1):
+        base = round(math.exp(size / k))
+        if n % base == 0 and base**k == n:
+            return base
+    return None
 
 
 def reduce_at(curve: Curve, p: int) -> tuple[Curve, int]:

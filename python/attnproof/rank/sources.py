@@ -1,82 +1,169 @@
-"""Curves as people give them: an equation, a Cremona label, or a file of either."""
+"""The curves that an argument names: one, or those of a file, streamed."""
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from attnproof.errors import InputError
-from attnproof.files import read_text
-from attnproof.rank import table
-from attnproof.rank.curve import Curve, parse_curve
-from attnproof.spreadsheet import folded, read_table
+from attnproof.files import stream_lines
+from attnproof.rank.curve import Curve
+from attnproof.rank.given import Given, filled_cells, from_cells, from_line
+from attnproof.tables import Row, Table, folded, parse_number, read_named
 
-MAX_CURVES = 100_000
+# Titles without their letter case, spaces, hyphens and underscores. The earlier is preferred.
+_EQUATIONS = (
+    "ainvs",
+    "ainvariants",
+    "weierstrasscoefficients",
+    "coefficients",
+    "weierstrassequation",
+    "equation",
+    "curve",
+)
+_LABELS = ("cremonalabel", "clabel", "label")
+_IDS = ("id", "name", "lmfdblabel", *_LABELS)
 
-_BRACKETED = re.compile(r"\[[^\[\]]*\]")
-_COLUMNS = (*Curve._fields, "ainvs", "equation", "curve", "label")
+# The LMFDB's CSV download makes each title a link.
+_LINK = re.compile(r'=HYPERLINK\(".*",\s*"(.*)"\)', re.IGNORECASE)
+_DOWNLOAD = re.compile(r"(#|//|\\\\|/\*)\s*(Search link:|.* downloaded from the LMFDB)")
+
+
+def names_file(argument: str) -> bool:
+    text = argument.strip()
+    like_a_path = re.search(r"[/\\]|\.[a-z]{2,}$", text, re.IGNORECASE)
+    return os.path.exists(argument) or bool(like_a_path and "[" not in text)
 
 
 @dataclass(frozen=True)
-class Given:
-    #: The file and line, if it is from one.
-    place: str
-    text: str
+class CurveReader:
+    encoding: str | None = None
+    #: "point" or "comma".
+    decimal: str | None = None
+    #: The title or number of the column of ids, if it is not to be found by its title.
+    id_column: str | None = None
+    #: Hears which columns are used, and which lines are left out.
+    note: Callable[[str], None] = lambda text: None
 
-    def curve(self) -> Curve:
-        """A label gives the first curve of its class, which has the same traces and rank."""
-        try:
-            if table.LABEL.fullmatch(self.text):
-                return table.classes().curves[table.find_label(self.text)]
-            if re.fullmatch(r"\d+\.[a-z]+\d*", self.text):
-                raise InputError(f"{self.text} is an LMFDB label. Give Cremona's, or the equation.")
-            return parse_curve(self.text)
-        except InputError as error:
-            raise InputError(f"{self.place}: {error}" if self.place else str(error)) from None
+    def curves_in(self, argument: str) -> Iterator[Given]:
+        """A bad row comes with its fault. Raises InputError for what is wrong with a whole file."""
+        if not names_file(argument):
+            yield Given(argument.strip())
+            return
+        lines = _Download(stream_lines(argument, encoding=self.encoding))
+        table = read_named(
+            lines, argument, _is_title, needs_header=False, comments=True, brackets=True
+        )
+        rows = self._in_columns(table) if table.header_line else self._in_lines(table, lines.is_one)
+        given = None
+        for given in rows:
+            yield given
+        if given is None:
+            raise InputError(f"{argument}: holds no curves")
+        if table.passed_over:
+            self.note(f"{argument}: comments and empty rows passed over: {table.passed_over:,}.")
+
+    def _in_columns(self, table: Table) -> Iterator[Given]:
+        table.header = [_LINK.sub(r"\1", title) for title in table.header]
+        columns = _curve_columns(table)
+        id_column = next((c for c in [*_titled(table, _IDS), 0] if c not in columns), None)
+        if self.id_column is not None:
+            id_column = table.find(self.id_column)
+        used = [f"curves from {', '.join(map(table.label, columns))}"]
+        if id_column is not None:
+            used.append(f"ids from {table.label(id_column)}")
+        self.note(table.describe(used))
+        for line, cells, fault in _filled(table):
+            chosen = [cells[column] for column in columns]
+            name = None if id_column is None else cells[id_column]
+            given = Given(",".join(chosen), name, table.source, line, fault)
+            if not fault and not any(chosen):
+                given = replace(given, fault="the curve is missing")
+            elif not fault and len(chosen) > 1:
+                try:
+                    given = replace(given, text=from_cells(chosen, self.decimal))
+                except InputError as error:
+                    given = replace(given, fault=str(error))
+            yield given
+
+    def _in_lines(self, table: Table, from_lmfdb: bool) -> Iterator[Given]:
+        if self.id_column is not None:
+            raise InputError(f"{table.source}: has no header, so no column {self.id_column!r}")
+        self.note(table.describe(["no header, so a curve a line"]))
+        titles: list[str] = []
+        for count, (number, (whole,), _) in enumerate(table):
+            line = re.split(r"(?<=[\s\]])#", whole)[0].strip()
+            cells = filled_cells(line)
+            # `#1` may be an id, so only `#` before anything else starts a comment.
+            if not cells or (line[0] == "#" and not re.match(r"#(\d|\w+\W+\[)", line)):
+                table.passed_over += 1
+                continue
+            numbers = [parse_number(cell) is not None for cell in cells]
+            if count == 0 and len(cells) > 1 and "[" not in line and not any(numbers):
+                titles = cells
+            elif len(cells) == len(titles) and all(numbers):
+                raise _no_columns(table, titles)
+            try:
+                yield Given(*from_line(line, self.decimal, from_lmfdb), table.source, number)
+            except InputError as error:
+                yield Given(line, None, table.source, number, str(error))
 
 
-def curves_in(argument: str) -> list[Given]:
-    text = argument.strip()
-    names_file = re.search(r"[/\\]|\.[a-z]{2,}$", text, re.IGNORECASE) and "[" not in text
-    if not (os.path.exists(argument) or names_file):
-        return [Given("", text)]
-    found = _read(argument)
-    if not 0 < len(found) <= MAX_CURVES:
-        raise InputError(f"{argument}: holds {len(found):,} curves, not 1 to {MAX_CURVES:,}")
-    return found
+class _Download:
+    """Lines, with the program around the data of an LMFDB download turned into comments."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.lines, self.is_one = lines, False
+
+    def __iter__(self) -> Iterator[str]:
+        for number, line in enumerate(self.lines):
+            self.is_one = self.is_one or (number < 3 and bool(_DOWNLOAD.match(line)))
+            is_program = self.is_one and not re.match(r'["\[\d\n-]', line)
+            yield "#\n" if is_program else line
 
 
-def _read(path: str) -> list[Given]:
-    """A curve a line, with `#` comments, or a CSV whose header names the columns."""
-    lines = [line.partition("#")[0].strip() for line in read_text(path).split("\n")]
-    if not any(lines):
-        return []
-    header, rows = read_table([f"{line}\n" for line in lines[:30]], path, _is_column)
-    if not any(map(_is_column, header)):
-        filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip(',;"\t ')]
-        return [Given(f"{path}:{number}", _curve_text(line)) for number, line in filled]
-    header, rows = read_table([f"{line}\n" for line in lines], path, _is_column)
-    names = [folded(name) for name in header]
-    if set(Curve._fields) & set(names) not in (set(), {"a4", "a6"}, set(Curve._fields)):
-        raise InputError(f"{path}: needs the columns a1, a2, a3, a4 and a6, or a4 and a6 alone")
-    found = []
-    for number, cells in enumerate(rows, 1):
-        row = dict(zip(names, (cell.strip() for cell in cells), strict=False))
-        if any(row.values()):
-            if {"a4", "a6"} <= set(names):
-                text = f"[{','.join(row.get(a, '' if a in names else '0') for a in Curve._fields)}]"
-            else:
-                named = next((row[name] for name in _COLUMNS[5:] if row.get(name)), "")
-                # Commas may have split an equation that was not quoted.
-                text = _curve_text(",".join(cells) if named.startswith("[") else named)
-            found.append(Given(f"{path}, row {number}", text))
-    return found
+def _name(title: str) -> str:
+    return re.sub(r"[-_]", "", folded(_LINK.sub(r"\1", title)))
 
 
-def _is_column(name: str) -> bool:
-    return folded(name) in _COLUMNS
+def _is_title(cell: str) -> bool:
+    return _name(cell) in (*Curve._fields, *_EQUATIONS, *_LABELS, "lmfdblabel")
 
 
-def _curve_text(line: str) -> str:
-    """In Cremona's tables the equation stands among other fields."""
-    bracketed = _BRACKETED.search(line)
-    return bracketed[0] if bracketed else line.strip(",;\t ").replace('"', "")
+def _titled(table: Table, names: Iterable[str]) -> list[int]:
+    return [c for name in names for c, title in enumerate(table.header) if _name(title) == name]
+
+
+def _curve_columns(table: Table) -> list[int]:
+    """Those of the coefficients, or else the one of the equation, or else that of the label."""
+    # An equation has no a5, so beside one the others are traces.
+    columns = [] if _titled(table, ["a5"]) else _titled(table, Curve._fields)
+    columns = columns or _titled(table, (*_EQUATIONS, *_LABELS))[:1]
+    names = tuple(_name(table.header[column]) for column in columns)
+    for name in names:
+        if len(twice := _titled(table, [name])) > 1:
+            raise InputError(f"{table.source}: has both {' and '.join(map(table.label, twice))}")
+    if not columns or (names[0] in Curve._fields and names not in (Curve._fields, ("a4", "a6"))):
+        raise _no_columns(table, table.header)
+    return columns
+
+
+def _no_columns(table: Table, titles: list[str]) -> InputError:
+    return InputError(
+        f"{table.source}: has the columns {', '.join(titles)[:200]}. It needs a1, a2, a3, a4 and "
+        "a6 with no a5, or a4 and a6 alone, or ainvs, or a Cremona label under label."
+    )
+
+
+def _filled(table: Table) -> Iterator[Row]:
+    """In a single column an empty cell is a row, so that the answers line up, unless it is last."""
+    waiting: list[Row] = []
+    for row in table:
+        if any(row.cells) or row.fault.startswith("too many"):
+            yield from waiting
+            waiting = []
+            yield row
+        elif len(table.header) == 1:
+            waiting.append(row)
+        else:
+            table.passed_over += 1

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from attnproof import assets
 from attnproof.errors import InputError, unknown
-from attnproof.rank.curve import Curve
-from attnproof.rank.frobenius import TRACES, Integers, equation_traces
+from attnproof.rank.curve import Curve, parse_curve
+from attnproof.rank.frobenius import TRACES, equation_traces
+from attnproof.rank.primes import Integers
 
 FOLDER = assets.FOLDER / "curves"
 TRAINING_CONDUCTOR = 10_000
@@ -90,11 +91,32 @@ def find_label(label: str) -> int:
     return row
 
 
+def named_curve(text: str) -> Curve:
+    """An equation as text, or a Cremona label. That gives the first curve of its class, which has
+    the same traces and rank."""
+    plain = text.strip()
+    if LABEL.fullmatch(plain):
+        return classes().curves[find_label(plain)]
+    if re.fullmatch(r"\d+\.[a-z]+\d*", plain):
+        raise InputError(f"{plain} is an LMFDB label. Give Cremona's, or the equation.")
+    return parse_curve(plain)
+
+
+def find_class(conductor: int, traces: Integers) -> int:
+    """The row of the class with this conductor, below 10,000, and these 128 traces."""
+    table = classes()
+    rows = np.flatnonzero(table.conductor == conductor).tolist()
+    return next(
+        int(row) for row in rows if (equation_traces(table.curves[row], TRACES) == traces).all()
+    )
+
+
 def split(by: str = "class") -> tuple[Integers, Integers]:
     """Rows of `classes()` of rank 0 or 1: 80% to train on, and 20% to test on.
 
     By `curve`, a row stands once for each curve of its class, so most test rows have a twin in
     training. By `class` none has, and by `twist` none has a quadratic twist there either.
+    Raises InputError for any other name.
     """
     if by not in SPLITS:
         raise InputError(unknown("split", by, SPLITS))

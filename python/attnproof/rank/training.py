@@ -11,8 +11,9 @@ from attnproof.experiments.job import Result, Workspace
 from attnproof.experiments.optimisers import Muon, triangle
 from attnproof.experiments.training import Trainer, stream
 from attnproof.rank import checkpoints, table
-from attnproof.rank.frobenius import Integers, normalise
+from attnproof.rank.features import normalise
 from attnproof.rank.model import RankTransformer
+from attnproof.rank.primes import Integers
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from attnproof.experiments.experiment import Subject
 from attnproof.rank import checkpoints, table
 from attnproof.rank.experiments.sample import Sample, model_of, percent, some
-from attnproof.rank.frobenius import Integers, mestre_nagao, normalise
+from attnproof.rank.features import mestre_nagao, normalise
 from attnproof.rank.model import RankTransformer
+from attnproof.rank.primes import Integers
 from attnproof.rank.training import logits_of, training_rows
 
 #: Conductors, in thousands.

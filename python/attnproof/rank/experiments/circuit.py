@@ -12,7 +12,7 @@ from attnproof import interpret
 from attnproof.experiments.experiment import Subject
 from attnproof.rank import table
 from attnproof.rank.experiments.sample import PRIMES, Floats, Sample, model_of, percent, untrained
-from attnproof.rank.frobenius import mestre_nagao
+from attnproof.rank.features import mestre_nagao
 from attnproof.rank.model import RankTransformer
 from attnproof.rank.training import logits_of
 

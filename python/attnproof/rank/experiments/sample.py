@@ -10,9 +10,9 @@ from torch import Tensor
 from attnproof import interpret
 from attnproof.experiments.experiment import Subject
 from attnproof.rank import checkpoints, table
-from attnproof.rank.frobenius import TRACES, Integers
+from attnproof.rank.frobenius import TRACES
 from attnproof.rank.model import RankTransformer
-from attnproof.rank.reduction import primes_up_to
+from attnproof.rank.primes import Integers, primes_up_to
 from attnproof.rank.training import examples, training_rows
 
 Floats = NDArray[np.float64]
