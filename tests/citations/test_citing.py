@@ -98,7 +98,7 @@ def test_a_file_is_rechecked_and_a_refutation_is_no_plain_success(token, tmp_pat
     assert finished.returncode == 0
     for words in ("a.md:3", "We rely on", "REFUTED, as worded", "preisach.since", "1 refuted."):
         assert words in finished.stdout
-    assert "All that is claimed holds" not in finished.stdout
+    assert " audited" in finished.stdout.splitlines()[-1]
 
 
 def test_bad_citations_fail_one_by_one(library, token, tmp_path):

@@ -49,12 +49,13 @@ def test_a_manuscript_is_followed_through_its_files(tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     notes = []
-    direct, cited = read_citations(tmp_path / "main.tex", notes.append)
+    direct, cited, in_doubt = read_citations(tmp_path / "main.tex", notes.append)
     assert direct.place == f"{tmp_path}/parts/one.tex:2"
     assert direct.sentence == f"We use 5\\% of {TOKEN} here."
     assert cited.place == f"{tmp_path}/parts/two.tex:3 ({tmp_path}/refs.bib:3)"
     assert cited.sentence == r"As Doe et al. show~\citep[p.~3]{other, key}, it holds."
     assert "name is computed" in notes[0]
+    assert in_doubt.sentence == "the entry unused"
     assert [c.sentence for c in read_citations(tmp_path / "refs.bib")] == [
         "the entry unused",
         "the entry key",

@@ -21,6 +21,8 @@ class Verification:
     checks: list[CheckResult] = field(default_factory=list)
     #: Faults of the project as a whole.
     problems: list[str] = field(default_factory=list)
+    #: Whether Lean built the proofs and the audit ran.
+    audited: bool = False
 
     @property
     def ok(self) -> bool:

@@ -42,7 +42,7 @@ def verify(
     findings = assess(project, ledger, audit)
     fresh, problems = findings.lock, findings.claim_problems
     supersede(stored, fresh)
-    verification = Verification(problems=list(findings.general_problems))
+    verification = Verification(problems=list(findings.general_problems), audited=True)
     if dropped := sorted(stored.claims.keys() - ledger.claims.keys()):
         verification.problems.append(f"the lock has claims that the ledger lacks: {dropped}")
     for claim in ledger.claims.values():

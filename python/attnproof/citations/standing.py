@@ -22,6 +22,8 @@ class Standing:
 
 
 def standing_of(token: Token, library: Library) -> Standing:
+    if token.is_computed:
+        return Standing(problem="a macro puts this token together. Verify the PDF instead.")
     claims = library.ledger.claims
     # Hyphenation adds hyphens, and taking them out again removes real ones.
     bare = token.claim_id.replace("-", "")
@@ -42,8 +44,8 @@ def _of_claim(claim: Claim, token: Token, library: Library) -> Standing:
     if withdrawal and withdrawal.claim == claim.id:
         return Standing(claim, problem=f"this statement was {withdrawal}")
     if current.fingerprint.startswith(token.fingerprint):
-        is_open = current.status == "open"
-        return Standing(claim, current, problem=f"the claim is open: {claim.missing}" * is_open)
+        problem = f"the claim is open: {claim.missing}" if current.status == "open" else ""
+        return Standing(claim, current, problem=problem)
     for earlier in lock.superseded.get(claim.id, []):
         if earlier.fingerprint.startswith(token.fingerprint):
             return Standing(claim, earlier, superseded=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from attnproof import __version__
-from attnproof.citations.tokens import Token, token_of
+from attnproof.citations.tokens import Token, key_of, token_of
 from attnproof.errors import CheckFailed, InputError, unknown
 from attnproof.experiments.record import find_record
 from attnproof.ledger.entries import Claim, Paper
@@ -46,7 +46,7 @@ class Reference:
 
     @property
     def key(self) -> str:
-        return f"attnproof-{self.claim.id}"
+        return key_of(self.claim.id)
 
     def sentence(self, text: Callable[[str], str], ours: str, theirs: str, quoted: str) -> str:
         subject = _SUBJECTS[self.claim.relation].format(paper=f"{text(_short(self.paper))}{theirs}")

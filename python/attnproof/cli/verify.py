@@ -7,16 +7,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from attnproof.cli import output
-from attnproof.cli.claims import claim_json, tally
+from attnproof.cli import options, output
+from attnproof.cli.claims import claim_json
 from attnproof.errors import InputError
 from attnproof.project import find_project
 
 if TYPE_CHECKING:
     from attnproof.bridge.referee import Depth, Report
-    from attnproof.bridge.results import Verification
-    from attnproof.citations.documents import Citation
+    from attnproof.citations.found import Citation
     from attnproof.citations.standing import Standing
+
+_AGREEMENT = {
+    True: "the figures agree with the paper's",
+    False: "some figures DISAGREE with the paper's",
+    None: "the paper has no figure to compare",
+}
 
 
 def verify(
@@ -37,29 +42,28 @@ def verify(
     update_lock: Annotated[
         bool, typer.Option("--update-lock", help="Write the audit's findings to the lock.")
     ] = False,
+    encoding: options.Encoding = None,
     folder: output.ProjectFolder = None,
 ) -> None:
     """Build the proofs, audit them, run the models and have Lean check them."""
-    from attnproof.bridge.referee import Report, referee
+    from attnproof.bridge.referee import referee
+    from attnproof.bridge.summary import summary
 
     if quick + deep + update_lock > 1:
         raise InputError("give at most one of --quick, --deep and --update-lock")
     project = find_project(folder)
     depth: Depth = "recorded" if quick else "deep" if deep else "rechecked"
     with output.spinner("Reading the ledger") as progress:
-        if update_lock:
-            from attnproof.bridge import verify as bridge
-
-            found = bridge.verify(targets or (), project, update_lock=True, progress=progress)
-            report = Report(depth, found, [], [])
-        else:
-            report = referee(targets or (), depth, project, progress)
-    for note in report.notes:
-        print(f"warning: {note}", file=sys.stderr)
+        report = referee(
+            targets or (), depth, project, progress, encoding=encoding, update_lock=update_lock
+        )
+    for warning in report.warnings:
+        output.note(f"warning: {warning}")
     if as_json:
-        output.print_json(_as_json(report))
+        output.print_json(_as_json(report) | {"summary": summary(report)})
     else:
         _print_report(report)
+        print(f"\n{summary(report)}")
     if not report.ok:
         _print_problems(report)
         raise typer.Exit(1)
@@ -73,6 +77,7 @@ def _as_json(report: "Report") -> dict[str, Any]:
         "depth": report.depth,
         "claims": [
             claim_json(r.claim, r.pin, r.problems or list(filter(None, [failed.get(r.claim.id)])))
+            | {"agrees": report.agreement.get(r.claim.id)}
             for r in found.claims
         ],
         "citations": [
@@ -90,15 +95,16 @@ def _as_json(report: "Report") -> dict[str, Any]:
         ],
         "checks": [asdict(check) for check in found.checks],
         "problems": found.problems,
+        "warnings": report.warnings,
     }
 
 
 def _print_report(report: "Report") -> None:
     found = report.verification
     for cited, standing in report.citations:
-        _print_citation(cited, standing)
+        _print_citation(cited, standing, report)
     if found.claims:
-        _print_claims(found)
+        _print_claims(report)
     if found.checks:
         rows = output.table("Bridge", "On", "Level", "Result")
         for check in found.checks:
@@ -106,26 +112,21 @@ def _print_report(report: "Report") -> None:
             rows.add_row(check.name, check.subject, level, check.message)
         print()
         output.print_table(rows)
-    statuses = [result.pin.status for result in found.claims]
-    refuted = any(s.pin and s.pin.status == "refuted" for _, s in report.citations)
-    verdict = "All that is claimed holds" if not report.citations else "Every citation is valid"
-    verdict += ", but a cited claim is REFUTED: see that the text says so" * refuted
-    print(f"\n{verdict if report.ok else 'Verification FAILED'}: {tally(statuses)}.")
-    if report.depth == "recorded":
-        print("This is as recorded in the lock, and not rechecked. Leave out --quick to recheck.")
 
 
-def _print_citation(cited: "Citation", standing: "Standing") -> None:
+def _print_citation(cited: "Citation", standing: "Standing", report: "Report") -> None:
     print(f"{cited.place}: {cited.token}" if cited.place else cited.token)
     fields = {"Cited as": cited.sentence}
     if (claim := standing.claim) and (pin := standing.pin):
         status: str = "REFUTED, as worded here" if pin.status == "refuted" else pin.status
         if standing.superseded:
             status += "; superseded, so see `attnproof show` for today's statement"
+        elif claim.id in report.agreement:
+            status += f"; {_AGREEMENT[report.agreement[claim.id]]}"
         fields |= {
             "Claim": pin.statement,
             "Status": f"{status} ({pin.relation})",
-            "True instead": ", ".join(claim.instead) * (pin.status == "refuted"),
+            "True instead": ", ".join(claim.instead) if pin.status == "refuted" else "",
             "Does not show": claim.does_not_show,
         }
     fields |= {"Errata": " ".join(map(str, standing.errata)), "FAILED": standing.problem}
@@ -135,15 +136,21 @@ def _print_citation(cited: "Citation", standing: "Standing") -> None:
     print()
 
 
-def _print_claims(found: "Verification") -> None:
-    rows = output.table("Claim", "Status", "Relation", "Result")
+def _print_claims(report: "Report") -> None:
+    from attnproof.bridge.summary import counted
+
+    found, rows = report.verification, output.table("Claim", "Status", "Relation", "Result")
     for result in found.claims:
         claim, pin = result.claim, result.pin
         levels = sorted({c.level for c in found.checks if c.name in (claim.id, *claim.checks)})
-        notes = [f"{len(pin.theorems)} theorem{'s' * (len(pin.theorems) > 1)}"] * bool(pin.theorems)
+        notes = [counted(len(pin.theorems), "theorem")] if pin.theorems else []
+        if claim.id in report.agreement:
+            notes.append(_AGREEMENT[report.agreement[claim.id]])
         notes += [f"code {level}" for level in levels]
-        notes += [f"see {', '.join(claim.instead)}"] * (pin.status == "refuted")
-        notes += ["recorded"] * (pin.status == "measured" and not levels)
+        if pin.status == "refuted":
+            notes.append(f"see {', '.join(claim.instead)}")
+        if pin.status == "measured" and not levels:
+            notes.append("recorded")
         outcome = output.status_text("FAILED") if result.problems else "; ".join(notes)
         rows.add_row(claim.id, output.status_text(pin.status), claim.relation, outcome)
     output.print_table(rows)
