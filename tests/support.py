@@ -8,14 +8,16 @@ import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import strategies as st
 
-from attnproof import bp
+from attnproof import bp, cli
 from attnproof.rationals import exact
 
 ROOT = Path(__file__).parents[1]
+REPORTED = ROOT / "tests" / "bp" / "reported"
 
 
 def shared(path):
@@ -37,6 +39,15 @@ def attnproof(*arguments, cwd=None, **environment):
     )
     assert "Traceback" not in finished.stderr, finished.stderr
     return finished
+
+
+def attnproof_here(capfd, *arguments):
+    """As `attnproof`, but in this process, which is far quicker. `capfd` is pytest's fixture."""
+    capfd.readouterr()
+    command_line = mock.patch("sys.argv", ["attnproof", *map(str, arguments)])
+    with command_line, pytest.raises(SystemExit) as ended:
+        cli.main()
+    return subprocess.CompletedProcess(arguments, ended.value.code, *capfd.readouterr())
 
 
 def largest_error(found, expected):

@@ -30,6 +30,12 @@ class OutputClosed(AttnProofError):
     exit_status = 141
 
 
+def require(value: object, kind: type, taker: str) -> None:
+    """Raises InputError unless `value` is a `kind`. `taker` names the function that needs one."""
+    if not isinstance(value, kind):
+        raise InputError(f"{taker} takes a {kind.__name__}, not {type(value).__name__}")
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that `name` is not among the `known` names, and suggest the nearest."""
     names = list(known)

@@ -35,6 +35,14 @@ _NAME_THE_ENCODING = (
 )
 
 
+def check_path(path: object) -> None:
+    """Raises InputError for what is no path. `open` would take a number for a descriptor."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of a file, not {type(path).__name__}")
+    if "\0" in str(path):
+        raise InputError(f"{str(path)!r} is not the path of a file")
+
+
 def read_bytes(path: StrPath) -> bytes:
     """The content of a file, unpacked if it is gzipped. Raises InputError past the size limit."""
     content = io.BytesIO()
@@ -84,6 +92,7 @@ def _lines(blocks: Iterable[bytes], source: str, encoding: str | None) -> Iterat
 
 
 def _blocks(path: StrPath, progress: Callable[[float], None] | None = None) -> Iterator[bytes]:
+    check_path(path)
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size if file.seekable() else 0
@@ -199,6 +208,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     It keeps the old file's permissions. A descriptor, a pipe or a device is written directly.
     Raises InputError if `path` is write-protected or the writing fails.
     """
+    check_path(path)
     with writing_errors(path):
         if (descriptor := descriptor_named(path)) is not None:
             if sys.stdout:

@@ -71,7 +71,7 @@ def test_unquoted_names_may_hold_spaces():
     [
         ("(wet) 0.25, 0.75;", "", 5, "Crop has no row for (wet) and no default"),
         ("0.25, 0.75", "0.55, 0.75", 7, "the row (wet) of Crop sums to 1.3"),
-        ("0.25, 0.75", "0, 0", 7, "sums to 0"),
+        ("0.25, 0.75", "0, 0", 5, "sums to 0"),
         ("0.25, 0.75", "-0.25, 1.25", 7, "-0.25 is negative"),
         ("0.25, 0.75", "nan, 0.75", 7, "'nan' is not a number"),
         ("0.25, 0.75", "1e-999999999, 1", 7, "past the limit"),

@@ -188,22 +188,3 @@ def test_an_entry_that_could_not_be_read_back_is_not_written(tmp_path):
 def test_a_row_of_weights_must_have_a_positive_sum():
     with pytest.raises(InputError, match=r"file:6: .*Soil sums to 0; it must be positive"):
         parse(TEXTS["net"].replace("20 50 30", "0 0 0"), "file")
-
-
-def test_from_pyagrum():
-    import pyagrum
-
-    theirs = pyagrum.fastBN("a{x|y|z}->c{u|v}<-b[4];c->d")
-    engine = pyagrum.LazyPropagation(theirs)
-    engine.setEvidence({"d": "1"})
-    for name, states in bp.compile(bp.from_pyagrum(theirs)).posteriors({"d": 1}).items():
-        assert list(states.values()) == pytest.approx(engine.posterior(name).tolist())
-
-
-def test_from_pgmpy():
-    from pgmpy.readwrite import BIFReader
-
-    converted = bp.from_pgmpy(
-        BIFReader(string=(AWKWARD / "numeric_states.bif").read_text()).get_model()
-    )
-    assert converted == bp.read(AWKWARD / "numeric_states.bif")

@@ -75,3 +75,11 @@ def test_the_examples_reason_backwards_and_are_certified(checker, tmp_path):
     assert bp.load(tmp_path / "outage").network == outage.network
     assert checker.check(posterior_certificate(outage, seen, outage.infer(seen))).ok
     assert checker.check(model_certificate(dating)).ok
+
+
+@pytest.mark.parametrize("rule", ["", "if asleep then fed(rex)"])
+def test_a_proposition_that_nothing_can_make_true_is_refused(rule):
+    with pytest.raises(InputError, match=r"^pets:6: fed\(\w+\) has no prior and no rule"):
+        parse(f"{PETS}proposition fed(pet)\n{rule}", "pets")
+    meant = parse(f"{PETS}proposition fed(pet) prior 0\n{rule}", "pets")
+    assert chance(bp.compile(meant), "fed(tom)") == 0

@@ -1,6 +1,9 @@
 """Installs run for real, from a channel on disk whose `lean4` is a shell script."""
 
+import base64
+import functools
 import hashlib
+import http.server
 import io
 import json
 import os
@@ -8,6 +11,7 @@ import signal
 import subprocess
 import sys
 import tarfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -106,3 +110,25 @@ def test_a_killed_install_is_never_used_and_is_mended(machine, channel, tmp_path
     assert attnproof("toolchain", **machine).returncode == 3
     assert attnproof("toolchain", **online).returncode == 0
     assert is_whole(tmp_path)
+
+
+class Mirror(http.server.SimpleHTTPRequestHandler):
+    def send_head(self):
+        if self.headers["Authorization"] == f"Basic {base64.b64encode(b'user:word').decode()}":
+            return super().send_head()
+        return self.send_error(401)
+
+
+@pytest.mark.parametrize(("host", "status"), [("127.0.0.1", 0), ("another.invalid", 3)])
+def test_a_mirror_gets_its_own_login_from_netrc(machine, channel, tmp_path, host, status):
+    (tmp_path / ".netrc").write_text(f"machine {host} login user password word\n")
+    (tmp_path / ".netrc").chmod(0o600)
+    handler = functools.partial(Mirror, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        mirror = {"ATTNPROOF_CHANNEL": f"http://127.0.0.1:{server.server_port}/channel"}
+        direct = {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
+        finished = attnproof("toolchain", HOME=tmp_path, **machine | mirror | direct)
+        server.shutdown()
+    assert finished.returncode == status, finished.stderr
+    assert is_whole(tmp_path) if status == 0 else ".netrc" in finished.stderr

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from attnproof import assets
-from support import ROOT, attnproof
+from support import ROOT, attnproof, attnproof_here
 
 AWKWARD = ROOT / "tests" / "bp" / "awkward"
 
@@ -83,7 +83,7 @@ def test_a_compiled_model_is_certified_and_answers_and_its_trace_is_checked(tmp_
 
 def test_a_csv_of_cases_gives_a_csv_of_posteriors(tmp_path):
     (tmp_path / "in.csv").write_text("id;Smoke\r\nrené;YES\r\n", encoding="cp1252")
-    options = ["--evidence", "in.csv", "--target", "lung", "-o", "out.csv"]
+    options = ["--evidence", "in.csv", "--target", "lung", "-o", "out.csv", "--encoding", "cp1252"]
     (tmp_path / "out.csv").write_text("old")
     assert attnproof("bp", "infer", "asia", *options, cwd=tmp_path).returncode == 2
     assert (tmp_path / "out.csv").read_text() == "old"
@@ -139,6 +139,7 @@ def test_states_are_text_not_markup_or_syntax(tmp_path):
         (["bp", "infer", "asia", "--engine", "dens"], "Did you mean 'dense'?"),
         (["bp", "infer", "asia", "--certify", "no/such/folder.json"], "cannot write it"),
         (["bp", "infer", "cut.bif", "--certify", "cut.bif"], "would overwrite"),
+        (["bp", "infer", "asia", "--encoding", "klingon"], "unknown encoding 'klingon'"),
         (["check", "cut.bif"], "damaged or cut off"),
         (["check", "absent.json"], "cannot read it"),
         (["show", "bp.updat"], "Did you mean 'bp.update'?"),
@@ -150,9 +151,10 @@ def test_states_are_text_not_markup_or_syntax(tmp_path):
         (["reproduce", "lrt.shift", "--preset", "quick", "--publish"], "--publish needs"),
     ],
 )
-def test_bad_input_exits_2_with_the_cause(tmp_path, arguments, cause):
+def test_bad_input_exits_2_with_the_cause(tmp_path, monkeypatch, capfd, arguments, cause):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "cut.bif").write_bytes((assets.FOLDER / "asia.bif").read_bytes()[:700])
-    finished = attnproof(*arguments, cwd=tmp_path)
+    finished = attnproof_here(capfd, *arguments)
     assert (finished.returncode, finished.stdout) == (2, "")
     assert cause in finished.stderr
     assert len(finished.stderr.splitlines()) <= 3

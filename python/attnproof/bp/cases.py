@@ -3,9 +3,9 @@
 import csv
 import itertools
 import math
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TextIO
 
 import numpy as np
@@ -13,36 +13,39 @@ import numpy as np
 from attnproof.bp.model import DEFAULT_ENGINE, Model, check_engine
 from attnproof.bp.network import UNOBSERVED, Network
 from attnproof.errors import InputError, unknown
-from attnproof.spreadsheet import as_text, folded, read_table
-
-#: These mean "not observed", unless the variable has a state of that name.
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "*", "-")
+from attnproof.tables import Row, Table, as_text, folded, is_missing, parse_number, read_named
+from attnproof.tables.cells import MARKS, is_number
 
 _CELLS_AT_ONCE = 500_000
 
 
 @dataclass
 class Tally:
+    #: Which columns were used, in words.
+    description: str
     ok: int = 0
     impossible: int = 0
     invalid: int = 0
+    #: The line and the status of the first case that was not answered.
+    first_failure: str = ""
 
 
 class _Names:
-    """Finds a name whatever its letter case and spacing, or 1 as 1.0, where one alone fits."""
+    """Finds a name as written, or else the only one that differs in letter case or spacing, or
+    that is the same number."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.exact = {name: index for index, name in enumerate(names)}
-        self.loose: dict[str, int | None] = {}
+        self.loose: dict[str | float, int | None] = {}
         for index, name in enumerate(names):
-            self.loose[self._key(name)] = None if self._key(name) in self.loose else index
+            key = folded(name) if (value := parse_number(name)) is None else value
+            self.loose[key] = None if key in self.loose else index
 
-    @staticmethod
-    def _key(text: str) -> str:
-        return re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(text))
-
-    def find(self, text: str) -> int | None:
-        return self.exact[text] if text in self.exact else self.loose.get(self._key(text))
+    def find(self, text: str, decimal: str = "point") -> int | None:
+        if text in self.exact:
+            return self.exact[text]
+        value = parse_number(text, decimal)
+        return self.loose.get(folded(text) if value is None else value)
 
 
 def answer_cases(
@@ -54,88 +57,125 @@ def answer_cases(
     targets: Sequence[str] = (),
     keep: Sequence[str] = (),
     engine: str = DEFAULT_ENGINE,
+    decimal: str | None = None,
 ) -> Tally:
-    """Write one row of posteriors for each case. A faulty or impossible case is marked."""
-    network, tally = model.network, Tally()
+    """Writes one row of posteriors for each case. A faulty or impossible case is marked.
+
+    Raises InputError for a faulty header, and if no case at all is answered.
+    """
+    network = model.network
     check_engine(engine, model.circuit)
-    variables = _Names(network.names)
-    kept_names = set(map(folded, keep))
-    header, rows = read_table(
-        lines, source, lambda cell: variables.find(cell) is not None or folded(cell) in kept_names
-    )
-    kept, columns = _match_columns(header, network, keep, source)
+    table = read_named(lines, source, _title_test(network, keep))
+    kept, columns = _match_columns(table, network, keep)
+    used = [
+        table.label(c) if c in columns else f"{table.label(c)} copied"
+        for c in sorted({*columns, *kept})
+    ]
+    tally = Tally(table.describe(used))
     shown = [network.index(name) for name in targets or network.declared]
     states = [i for v in shown for i in range(network.offsets[v], network.offsets[v + 1])]
     labels = [
         f"{name}={s}" for name in targets or network.declared for s in network.variables[name]
     ]
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(map(as_text, [*(header[c] for c in kept), "status", "log_evidence", *labels]))
+    titles = [*(table.header[c] for c in kept), "status", "log_evidence", *labels]
+    writer.writerow(map(as_text, titles))
 
-    decode = _decoder(network, columns, {*columns, *kept})
+    decode, rows = _decoder(table, network, columns, kept, decimal), iter(table)
     while batch := list(itertools.islice(rows, max(16, _CELLS_AT_ONCE // network.offsets[-1]))):
         cases, faults = zip(*map(decode, batch), strict=True)
         marginals, log_evidence = model.infer_batch(np.array(cases), engine)
         answers = zip(
             batch, faults, log_evidence.tolist(), marginals[:, states].tolist(), strict=True
         )
-        for cells, fault, log, posteriors in answers:
+        for row, fault, log, posteriors in answers:
             status = fault or ("ok" if log > -math.inf else "impossible evidence")
             numbers = [log, *posteriors] if status == "ok" else [""] * (1 + len(states))
-            copied = [as_text(cells[c]) if c < len(cells) else "" for c in kept]
-            writer.writerow([*copied, status, *numbers])
-            tally.ok += status == "ok"
+            writer.writerow([*(as_text(row.cells[c]) for c in kept), status, *numbers])
+            if status == "ok":
+                tally.ok += 1
+                continue
             tally.invalid += bool(fault)
-            tally.impossible += not fault and status != "ok"
+            tally.impossible += not fault
+            tally.first_failure = tally.first_failure or f"{source}:{row.line}: {status}"
+    if not tally.ok:
+        cause = tally.first_failure or f"{source}: has no rows under its header"
+        raise InputError(f"no case was answered. {cause}")
     return tally
 
 
+def _title_test(network: Network, keep: Sequence[str]) -> Callable[[str], bool]:
+    """A number or the name of a state may be a value, so it does not mark the header."""
+    titles = set(map(folded, [*network.declared, *keep]))
+    titles -= set(map(folded, set(itertools.chain(*network.variables.values()))))
+    return lambda cell: folded(cell) in titles and not is_number(cell)
+
+
 def _match_columns(
-    header: list[str], network: Network, keep: Sequence[str], source: str
-) -> tuple[list[int], dict[int, int]]:
+    table: Table, network: Network, keep: Sequence[str]
+) -> tuple[list[int], dict[int, str]]:
     """The columns to copy, and the variable of each column that has one."""
-    variables, titles, kept = _Names(network.names), _Names(header), []
-    for name in keep:
-        if (column := titles.find(name)) is None:
-            raise InputError(f"{source}: --keep: {unknown('column', name, header)}")
-        kept.append(column)
-    columns: dict[int, int] = {}
-    for column, title in enumerate(header):
+    place, variables = f"{table.source}:{table.header_line}", _Names(network.declared)
+    kept = [table.find(name) for name in keep]
+    # R and pandas leave the column of row names untitled.
+    if not table.header[0] and 0 not in kept:
+        kept.insert(0, 0)
+    columns: dict[int, str] = {}
+    for column, title in enumerate(table.header):
         if (v := variables.find(title)) is not None:
-            if v in columns.values():
-                raise InputError(f"{source}: two columns are for {network.names[v]}")
-            columns[column] = v
-        elif title.strip() and column not in kept:
+            if network.declared[v] in columns.values():
+                raise InputError(f"{place}: two columns are for {network.declared[v]}")
+            columns[column] = network.declared[v]
+        elif title and column not in kept:
             raise InputError(
-                f"{source}: column {column + 1}: {unknown('variable', title, network.declared)} "
+                f"{place}: column {column + 1}: {unknown('variable', title, network.declared)} "
                 f"To copy it to the output, pass --keep {title!r}."
             )
     return kept, columns
 
 
 def _decoder(
-    network: Network, columns: dict[int, int], used: set[int]
-) -> Callable[[list[str]], tuple[list[int], str]]:
-    """From a row's cells to its case, and to what is wrong with it, if anything."""
-    states = {c: _Names(network.variables[network.names[v]]) for c, v in columns.items()}
+    table: Table, network: Network, columns: dict[int, str], kept: list[int], decimal: str | None
+) -> Callable[[Row], tuple[list[int], str]]:
+    """From a row to its case, and to what is wrong with it, if anything."""
+    readers = [
+        (c, network.index(v), _state_reader(network, v, decimal)) for c, v in columns.items()
+    ]
+    untitled = [c for c in range(len(table.header)) if c not in columns and c not in kept]
     nothing = [UNOBSERVED] * len(network.sizes)
-    # A row no longer than this has every cell under a title.
-    plain = next(column for column in itertools.count() if column not in used)
 
-    def decode(cells: list[str]) -> tuple[list[int], str]:
-        for column in range(len(cells)) if len(cells) > plain else ():
-            if column not in used and cells[column].strip():
+    def decode(row: Row) -> tuple[list[int], str]:
+        if row.fault:
+            return nothing, row.fault
+        for column in untitled:
+            if row.cells[column]:
                 return nothing, f"too many cells: column {column + 1} has no title"
         case = nothing.copy()
-        for column, cell in _present(cells, columns):
-            if (state := states[column].find(cell)) is not None:
-                case[columns[column]] = state
-            elif folded(cell) not in MISSING:
-                return nothing, f"unknown state {cell!r} of {network.names[columns[column]]}"
+        for column, variable, state_in in readers:
+            if isinstance(state := state_in(row.cells[column]), str):
+                return nothing, state
+            case[variable] = state
         return case, ""
 
     return decode
 
 
-def _present(cells: list[str], columns: Iterable[int]) -> Iterator[tuple[int, str]]:
-    return ((c, cells[c]) for c in columns if c < len(cells) and cells[c])
+def _state_reader(network: Network, name: str, decimal: str | None) -> Callable[[str], int | str]:
+    """From a cell to the index of a state, or to what is wrong with it."""
+    states = _Names(network.variables[name])
+
+    @lru_cache(maxsize=256)
+    def state_in(cell: str) -> int | str:
+        if cell in states.exact:
+            return states.exact[cell]
+        marks = [decimal] if decimal else [m for m in MARKS if parse_number(cell, m) is not None]
+        if len({parse_number(cell, mark) for mark in marks}) > 1:
+            return f"ambiguous state {cell!r} of {name}: pass --decimal point or --decimal comma"
+        state = states.find(cell, *marks[:1])
+        if not is_missing(cell):
+            return f"unknown state {cell!r} of {name}" if state is None else state
+        if state is None:
+            return UNOBSERVED
+        return f"ambiguous state {cell!r} of {name}: it may also mean that there is no value"
+
+    return state_in

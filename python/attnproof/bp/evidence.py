@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from attnproof.bp.network import UNOBSERVED, Network
+from attnproof.bp.network import UNOBSERVED, Network, check_evidence
 from attnproof.errors import InputError, unknown
 
 #: {variable: state}. For soft evidence, {variable: {state: likelihood}} with all its states.
@@ -13,10 +13,12 @@ Evidence = Mapping[str, object]
 
 
 def split_evidence(
-    network: Network, evidence: Evidence
+    network: Network, evidence: Evidence | None
 ) -> tuple[NDArray[np.int64], NDArray[np.float64], float]:
     """The hard observations as one case, each state's soft weight, and the log of what the
     weights were divided by so that none is above 1."""
+    evidence = {} if evidence is None else evidence
+    check_evidence(evidence)
     weights, log_scale, hard = np.ones(network.offsets[-1]), 0.0, {}
     for name, seen in evidence.items():
         if not isinstance(seen, Mapping):
@@ -47,13 +49,27 @@ def _likelihoods(
 
 
 def checked_cases(network: Network, cases: ArrayLike) -> NDArray[np.int64]:
+    """State indices of shape (rows, variables). A masked entry is unobserved."""
     wanted = f"cases must be integers of shape (rows, {len(network.sizes)})"
+    titles = list(getattr(cases, "columns", network.names))
+    if titles not in (list(network.names), list(range(len(titles)))):
+        raise InputError("the columns of a frame of cases must be `network.names`, in that order")
     try:
-        rows = np.asarray(cases)
+        given = np.ma.asarray(cases)
     except ValueError:
         raise InputError(f"{wanted}; the rows differ in length") from None
-    if rows.ndim != 2 or rows.shape[1] != len(network.sizes) or rows.dtype.kind not in "iu":
-        raise InputError(f"{wanted}; got {rows.dtype} of shape {rows.shape}")
+    except (TypeError, RuntimeError):
+        raise InputError(f"{wanted}; these do not form an array") from None
+    if given.ndim != 2 or given.shape[1] != len(network.sizes) or given.dtype.kind not in "iu":
+        raise InputError(f"{wanted}; got {given.dtype} of shape {given.shape}")
+    # Among integers, numpy would take True for 1, which is often the state `no`.
+    if not hasattr(cases, "dtype") and {bool, np.bool_} & set(
+        map(type, np.array(cases, object).flat)
+    ):
+        raise InputError(f"{wanted}; True and False are not indices of states")
+    rows = np.asarray(given)
+    if np.ma.is_masked(given):
+        rows = np.where(given.mask, np.int64(UNOBSERVED), rows)
     wrong = (rows < UNOBSERVED) | (rows >= np.array(network.sizes))
     if wrong.any():
         row, v = np.argwhere(wrong)[0]

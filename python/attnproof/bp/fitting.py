@@ -1,9 +1,10 @@
 """A network's tables as parameters, with gradients through the `routed` transformer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 import torch
@@ -14,26 +15,39 @@ from attnproof.bp.evidence import checked_cases
 from attnproof.bp.model import Model, check_engine
 from attnproof.bp.network import UNOBSERVED, Factor, ImpossibleEvidence, Network
 from attnproof.bp.prompt import build_prompt, indicator_weights
+from attnproof.bp.transformer import GateTransformer
 from attnproof.bp.weights import Slot
+from attnproof.errors import require
 
 
 class TrainableNetwork(nn.Module):
     """`logits` holds one number for each non-zero table entry. Entries that are zero stay zero,
-    and the rows of conditional tables stay normalised."""
+    and the rows of conditional tables stay normalised.
+
+    `float()` and the like change the type of `logits` and of the results. The transformer inside
+    is a copy of its own, and stays in float64, which it needs.
+    """
 
     def __init__(self, model: Model) -> None:
         super().__init__()
+        require(model, Model, "TrainableNetwork")
         check_engine("routed", model.circuit)
-        self.model, self.transformer = model, model.transformer
+        self.model, self.transformer = model, GateTransformer()
         self._entries = slice(model.circuit.indicators.stop, len(model.circuit.leaf_logs))
         self.logits = nn.Parameter(torch.tensor(model.circuit.leaf_logs[self._entries]))
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
+        # Every cast and move of a module comes through here.
+        super()._apply(fn, recurse=False)
+        self.transformer.to(self.logits.device)
+        return self
 
     def _log_tables(self) -> Iterator[tuple[Factor, Tensor, Tensor]]:
         """Each factor, the mask of its non-zero entries, and the logs of all its entries."""
         network, start = self.model.network, 0
         for factor in network.factors:
             present = torch.tensor(list(map(bool, factor.entries)), device=self.logits.device)
-            logits = self.logits[start : (start := start + int(present.sum()))]
+            logits = self.logits[start : (start := start + int(present.sum()))].double()
             logs = logits.new_full(present.shape, -math.inf).masked_scatter(present, logits)
             if factor.conditional:
                 logs = logs.view(-1, network.sizes[factor.scope[-1]]).log_softmax(1).flatten()
@@ -44,15 +58,17 @@ class TrainableNetwork(nn.Module):
         network, circuit = self.model.network, self.model.circuit
         # A last row with no evidence gives the partition function.
         rows = np.vstack([checked_cases(network, cases), np.full(len(network.sizes), UNOBSERVED)])
-        tokens = self.logits.new_tensor(build_prompt(circuit, indicator_weights(network, rows)))
+        prompt = build_prompt(circuit, indicator_weights(network, rows))
+        tokens = torch.from_numpy(prompt).to(self.logits.device)
         entries = [logs[present] for _, present, logs in self._log_tables()]
-        tokens[:, self._entries, Slot.LOG] = torch.cat([self.logits[:0], *entries])
+        tokens[:, self._entries, Slot.LOG] = torch.cat([tokens.new_zeros(0), *entries])
         final = self.transformer.run(tokens, circuit, "routed")
         read = final[:, [*circuit.outputs.tolist(), circuit.total]]
         logs = read[..., Slot.LOG].masked_fill(read[..., Slot.FLAG] < 0.5, -math.inf)
         if len(impossible := logs[:, -1].isinf().nonzero()):
             raise ImpossibleEvidence(f"impossible evidence: row {int(impossible[0])} is ruled out")
-        return (logs[:-1, :-1] - logs[:-1, -1:]).exp(), logs[:-1, -1] - logs[-1, -1]
+        posteriors = (logs[:-1, :-1] - logs[:-1, -1:]).exp()
+        return posteriors.to(self.logits), (logs[:-1, -1] - logs[-1, -1]).to(self.logits)
 
     @torch.no_grad()
     def network(self) -> Network:

@@ -12,7 +12,7 @@ from attnproof.bp.network import ImpossibleEvidence, Network
 from attnproof.bp.prompt import build_prompt, indicator_weights, read_logs, softmax_by_variable
 from attnproof.bp.transformer import GateTransformer
 from attnproof.bp.weights import Slot
-from attnproof.errors import InputError
+from attnproof.errors import InputError, require
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class LoopyModel:
     """Synchronous sum-product from uniform messages. `damping` is the old message's share."""
 
     def __init__(self, network: Network, damping: float = 0.0) -> None:
+        require(network, Network, "LoopyModel")
         if not 0 <= damping < 1:
             raise InputError(f"the damping must be at least 0 and below 1, not {damping}")
         self.network, self.transformer = network, GateTransformer()
@@ -44,7 +45,7 @@ class LoopyModel:
         check_engine(engine, self.circuit)
         if engine == "fused":
             raise InputError("loopy belief propagation runs on the routed or the dense engine")
-        case, soft, _ = split_evidence(self.network, evidence or {})
+        case, soft, _ = split_evidence(self.network, evidence)
         start = build_prompt(self.circuit, indicator_weights(self.network, case, soft))
         start[:, self._messages, Slot.FLAG] = 1
         tokens = self.transformer.run(torch.from_numpy(start), self.circuit, engine)

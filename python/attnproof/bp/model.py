@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -51,6 +52,11 @@ def check_engine(engine: str, circuit: Circuit) -> None:
         )
 
 
+def _check_count(value: object, name: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= 1:
+        raise InputError(f"{name} must be a number of at least 1, not {value!r}")
+
+
 def by_name(
     network: Network, row: Sequence[Number], hidden: bool = False
 ) -> dict[str, dict[str, Number]]:
@@ -93,17 +99,20 @@ class Model:
 
     def prompt(self, evidence: Evidence | None = None) -> Floats:
         """The transformer's input, of shape (tokens, 14)."""
-        case, soft, _ = split_evidence(self.network, evidence or {})
+        case, soft, _ = split_evidence(self.network, evidence)
         tokens: Floats = build_prompt(self.circuit, indicator_weights(self.network, case, soft))[0]
         return tokens
 
     def infer(self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE) -> Answer:
-        """All marginals, and the log-probability of the evidence."""
-        evidence = evidence or {}
+        """All marginals, and the log-probability of the evidence.
+
+        `evidence` gives a variable its state, or a likelihood for each of its states. Raises
+        ImpossibleEvidence if it has probability zero, and InputError for an unknown name.
+        """
         case, soft, log_scale = split_evidence(self.network, evidence)
         marginals, (log_evidence,) = self._run(case, soft, engine, 1)
         if log_evidence == -np.inf:
-            seen = [f"{name}={state}" for name, state in evidence.items()]
+            seen = [f"{name}={state}" for name, state in (evidence or {}).items()]
             listed = ", ".join(seen[:10]) + (", ..." if len(seen) > 10 else "")
             raise ImpossibleEvidence(
                 f"impossible evidence: the network gives ({listed}) probability zero, "
@@ -115,13 +124,17 @@ class Model:
     def posteriors(
         self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE
     ) -> dict[str, dict[str, float]]:
-        """{variable: {state: probability}}. Observed variables are one-hot."""
+        """The marginals of `infer`: {variable: {state: probability}}, one-hot where observed."""
         return self.infer(evidence, engine).marginals
 
     def posteriors_batch(
         self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
     ) -> Floats:
-        """State indices (rows, variables), -1 where unobserved -> posteriors (rows, all states)."""
+        """The posteriors (rows, all states) of cases given as state indices (rows, variables).
+
+        An entry that is -1 or masked is unobserved. Raises ImpossibleEvidence for a row of
+        probability zero, and InputError for anything but indices of states.
+        """
         marginals, log_evidence = self.infer_batch(cases, engine, threads)
         if len(impossible := np.flatnonzero(log_evidence == -np.inf)):
             raise ImpossibleEvidence(
@@ -137,8 +150,10 @@ class Model:
 
         `fused` uses all cores, unless `threads` says otherwise.
         """
+        if threads is not None:
+            _check_count(threads, "threads")
         soft = np.ones(self.network.offsets[-1])
-        return self._run(checked_cases(self.network, cases), soft, engine, threads)
+        return self._run(checked_cases(self.network, cases), soft, engine, threads and int(threads))
 
     def _run(
         self, rows: NDArray[np.int64], soft: Floats, engine: str, threads: int | None
@@ -161,16 +176,18 @@ class Model:
 
         circuit, transformer = self.circuit, self.transformer
         prompt = torch.from_numpy(build_prompt(circuit, weights))
-        if transformer.sharpness.dtype != prompt.dtype:
-            raise InputError("the transformer must stay in float64, or its heads misroute")
         with torch.no_grad():
             tokens = transformer.run(prompt.to(transformer.sharpness.device), circuit, engine)
         return read_logs(tokens[:, [*circuit.outputs.tolist(), circuit.total]].cpu().numpy())
 
 
 def compile(network: Network, max_entries: int = MAX_ENTRIES) -> Model:
-    """Compile a network to a prompt for the transformer."""
+    """Compiles a network to a prompt for the transformer.
+
+    Raises TooLarge if its junction tree has more than `max_entries` table entries.
+    """
     if not isinstance(network, Network):
         raise InputError(f"compile takes a Network, not {type(network).__name__}; use bp.read")
+    _check_count(max_entries, "max_entries")
     plan = search_plan(network, max_entries)
     return Model(network, plan, build_circuit(network, plan))

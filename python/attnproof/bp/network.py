@@ -1,5 +1,6 @@
 """Discrete networks with exact tables."""
 
+import graphlib
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +15,13 @@ UNOBSERVED = -1
 
 class ImpossibleEvidence(InputError):
     """The evidence has probability zero, so there is no posterior."""
+
+
+def check_evidence(evidence: object) -> None:
+    if not isinstance(evidence, Mapping):
+        raise InputError(
+            f"evidence must be a dict of variable: state, not {type(evidence).__name__}"
+        )
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,12 @@ class Network:
     def __post_init__(self) -> None:
         if not self.variables or not all(self.variables.values()):
             raise InputError("a network needs at least one variable, each with at least one state")
+        for name, states in self.variables.items():
+            texts = all(isinstance(text, str) for text in (name, *states))
+            if not texts or isinstance(states, str) or len(set(states)) < len(states):
+                raise InputError(
+                    f"variable {name!r} must be a string, with distinct strings as states"
+                )
         for index, factor in enumerate(self.factors):
             declared = {v for v in factor.scope if 0 <= v < len(self.sizes)}
             if len(declared) != len(factor.scope):
@@ -78,9 +92,15 @@ class Network:
 
     @cached_property
     def is_bayesian(self) -> bool:
-        """Whether each variable has one conditional table, and there are no others."""
+        """Whether each variable has one conditional table, with no others and no cycle."""
         children = [f.scope[-1] if f.conditional and f.scope else -1 for f in self.factors]
-        return sorted(children) == list(range(len(self.sizes)))
+        if sorted(children) != list(range(len(self.sizes))):
+            return False
+        try:
+            graphlib.TopologicalSorter({f.scope[-1]: f.scope[:-1] for f in self.factors}).prepare()
+        except graphlib.CycleError:
+            return False
+        return True
 
     @cached_property
     def _indices(self) -> dict[str, int]:
@@ -92,10 +112,14 @@ class Network:
         return self._indices[name]
 
     def encode(self, evidence: Mapping[str, object]) -> list[int]:
-        """The index of each variable's observed state, or `UNOBSERVED`."""
+        """The index of each variable's observed state, or `UNOBSERVED`, as `posteriors_batch`
+        takes a row. Raises InputError for an unknown variable or state."""
+        check_evidence(evidence)
         case = [UNOBSERVED] * len(self.sizes)
         for name, state in evidence.items():
             index, states = self.index(name), self.variables[name]
+            if state is None:
+                raise InputError(f"{name}: None is no state. Leave out what is not observed.")
             if str(state) not in states:
                 raise InputError(f"{name}: {unknown('state', str(state), states)}")
             case[index] = states.index(str(state))

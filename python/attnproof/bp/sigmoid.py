@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from attnproof.errors import InputError
+from attnproof.errors import InputError, require
 from attnproof.nn import Tap
 
 
@@ -89,6 +89,10 @@ class SigmoidLayer(nn.Module):
         return layer
 
     def implicit_graph(self, x: Tensor) -> ImplicitGraph:
+        """G(W, x). Raises InputError unless `x` is (..., n, width), of the weights' type."""
+        require(x, Tensor, "SigmoidLayer")
+        if x.dtype != self.query.dtype:
+            raise InputError(f"tokens are {x.dtype}, and the weights {self.query.dtype}")
         if x.ndim < 2 or x.shape[-1] != self.query.shape[-1]:
             width = self.query.shape[-1]
             raise InputError(f"tokens have shape {tuple(x.shape)}; expected (..., n, {width})")
@@ -121,6 +125,8 @@ class SigmoidTransformer(nn.Module):
     def __init__(self, layers: Iterable[SigmoidLayer]) -> None:
         super().__init__()
         self.layers = nn.ModuleList(layers)
+        for layer in self.layers:
+            require(layer, SigmoidLayer, "SigmoidTransformer")
 
     def forward(self, x: Tensor) -> Tensor:
         for layer in self.layers:
@@ -130,6 +136,8 @@ class SigmoidTransformer(nn.Module):
     def implicit_graph(self, x: Tensor, layer: int = 0) -> ImplicitGraph:
         """G(W, x) of one layer, where `x` is the input of the whole model."""
         layers = [module for module in self.layers if isinstance(module, SigmoidLayer)]
+        if not -len(layers) <= layer < len(layers):
+            raise InputError(f"there is no layer {layer}; use 0 to {len(layers) - 1}")
         for earlier in layers[:layer]:
             x = earlier(x)
         return layers[layer].implicit_graph(x)

@@ -16,7 +16,7 @@ from attnproof.bp.circuit import Circuit
 from attnproof.bp.formats.exact_json import describe_network, restore_network
 from attnproof.bp.model import Model
 from attnproof.bp.plan import Plan
-from attnproof.errors import InputError
+from attnproof.errors import InputError, require
 from attnproof.files import StrPath, read_bytes, safetensors_header, write_atomically
 
 FORMAT = "attnproof.bp.compiled"
@@ -37,6 +37,8 @@ def is_compiled(path: StrPath) -> bool:
 
 
 def save(model: Model, path: StrPath) -> None:
+    """Writes a compiled model for `load`. Raises InputError if the file cannot be written."""
+    require(model, Model, "save")
     plan = model.plan
     described = {
         "network": describe_network(model.network),
@@ -52,6 +54,7 @@ def save(model: Model, path: StrPath) -> None:
 
 
 def load(path: StrPath) -> Model:
+    """The model that `save` wrote. Raises InputError for a damaged file or any other."""
     data = read_bytes(path)
     try:
         arrays = safetensors.numpy.load(data)

@@ -9,6 +9,7 @@ from torch.nn.functional import linear, scaled_dot_product_attention
 
 from attnproof.bp import weights
 from attnproof.bp.circuit import Circuit
+from attnproof.errors import InputError, require
 from attnproof.nn import Tap
 
 # Tokens that go through the feed-forward at once, so that its hidden layer stays in cache.
@@ -73,8 +74,17 @@ class GateTransformer(nn.Module):
         self.register_buffer("sharpness", torch.tensor(weights.SHARPNESS, dtype=torch.float64))
         self.attended, self.out = Tap(), Tap()
 
+    def _check(self, tokens: Tensor) -> None:
+        require(tokens, Tensor, "the transformer")
+        if {tokens.dtype, self.sharpness.dtype} != {torch.float64}:
+            raise InputError("the transformer and its tokens must stay in float64, or it misroutes")
+        if tokens.ndim < 2 or tokens.shape[-1] != weights.WIDTH:
+            shape = tuple(tokens.shape)
+            raise InputError(f"tokens have shape {shape}; expected (..., n, {weights.WIDTH})")
+
     def forward(self, tokens: Tensor, depth: int) -> Tensor:
         """`depth` passes of real softmax attention over tokens of shape (..., n, 14)."""
+        self._check(tokens)
         for _ in range(depth):
             x = self.attended(tokens + sum(head(tokens, self.sharpness) for head in self.heads))
             tokens = self.out(x + self.feed_forward(x))
@@ -82,6 +92,7 @@ class GateTransformer(nn.Module):
 
     def patterns(self, tokens: Tensor) -> Tensor:
         """The attention weights (heads, ..., n, n), which the forward pass never holds whole."""
+        self._check(tokens)
         heads = [head for head in self.heads if isinstance(head, Head)]
         scores = [linear(tokens, head.query) @ linear(tokens, head.key).mT for head in heads]
         return (self.sharpness * torch.stack(scores)).softmax(-1)
@@ -99,6 +110,7 @@ class GateTransformer(nn.Module):
         Each head is a gather, and pass d visits only the gates of depth d: shallower ones are
         final, and deeper ones are overwritten later.
         """
+        self._check(tokens)
         tokens = tokens.clone()
         heads = [head for head in self.heads if isinstance(head, Head)]
         for first, last in itertools.pairwise(stages[1:]):

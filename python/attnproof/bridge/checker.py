@@ -30,7 +30,9 @@ class Verdict:
     message: str
 
 
-def read_certificate(path: StrPath) -> dict[str, Any]:
+def read_certificate(path: StrPath, encoding: str | None = None) -> dict[str, Any]:
+    """The JSON object in a file. Raises InputError if it is damaged or repeats a key."""
+
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         # Readers differ on which of two equal keys counts.
         seen: dict[str, Any] = {}
@@ -40,7 +42,7 @@ def read_certificate(path: StrPath) -> dict[str, Any]:
             seen[key] = value
         return seen
 
-    text = read_text(path)
+    text = read_text(path, encoding)
     try:
         certificate = json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:

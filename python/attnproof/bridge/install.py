@@ -11,6 +11,7 @@ from pathlib import Path
 
 import rattler
 from filelock import FileLock
+from rattler.networking import AuthenticationMiddleware, RetryMiddleware
 
 from attnproof.bridge.toolchain import COMPLETE, Toolchain
 
@@ -39,18 +40,27 @@ def install(version: str, prefix: Path) -> None:
         (prefix / COMPLETE).touch()
 
 
+def client() -> rattler.Client:
+    """It sends a host the login that `.netrc` or rattler's own store has for that host."""
+    return rattler.Client([RetryMiddleware(), AuthenticationMiddleware()])
+
+
 async def _fetch(version: str, prefix: Path, downloads: Path) -> None:
     records = await rattler.solve(
         [os.environ.get("ATTNPROOF_CHANNEL", "conda-forge")],
         [f"lean4=={version}"],
-        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        gateway=rattler.Gateway(cache_dir=downloads / "index", client=client()),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     megabytes = sum(record.size or 0 for record in records) / 1e6
     size = f"{megabytes:.0f} MB to download, about 4 GB on disk"
     print(f"Installing Lean {version} into {prefix}: {size}.", file=sys.stderr, flush=True)
     await rattler.install(
-        records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty()
+        records,
+        prefix,
+        cache_dir=downloads / "packages",
+        client=client(),
+        show_progress=sys.stderr.isatty(),
     )
 
 

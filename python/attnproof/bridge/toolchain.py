@@ -79,6 +79,7 @@ def find_toolchain(project: Project) -> Toolchain:
             f"Lean {version} is not installed, and installing it failed: {cause}\n"
             "Connect to the network and run this again, or install Lean with elan "
             "(https://github.com/leanprover/elan) and put its `lake` on PATH.\n"
+            "For a mirror, set ATTNPROOF_CHANNEL, and put its login in ~/.netrc. "
             "`claims`, `show` and `bp infer` work without Lean."
         )
     return cached

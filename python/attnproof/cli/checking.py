@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from attnproof.cli import output
+from attnproof.cli import options, output
 from attnproof.project import find_project
 
 
@@ -16,13 +16,14 @@ def check(
     kernel: Annotated[
         bool, typer.Option("--kernel", help="Have Lean's kernel confirm the checker's verdict.")
     ] = False,
+    encoding: options.Encoding = None,
     as_json: output.Json = False,
 ) -> None:
     """Check a certificate with the checker that Lean has proved sound."""
     from attnproof.bridge.checker import Checker, read_certificate
     from attnproof.bridge.workspace import open_workspace
 
-    content = read_certificate(certificate)
+    content = read_certificate(certificate, encoding)
     with output.spinner("Building the checker") as progress:
         checker = Checker(open_workspace(find_project()))
         progress("Checking")

@@ -41,10 +41,11 @@ def reproduce(
 
     chosen, seed_list = runner.choose_preset(experiment_of(claim), preset, seeds)
     if preset != "quick":
+        gpu = " A GPU is used if there is one." if preset == "paper" else ""
         print(
             f"{claim.id}, {preset} preset: {len(chosen.variants) * len(seed_list)} runs, about "
             f"{max(1, chosen.core_minutes * len(seed_list)):.0f} core-minutes on a CPU, less what "
-            f"{out} already holds." + " A GPU is used if there is one." * (preset == "paper"),
+            f"{out} already holds.{gpu}",
             file=sys.stderr,
         )
     with output.progress_bars() as show:

@@ -38,20 +38,23 @@ def read_named(
     rows. `brackets` keeps `[1, 2]` in one cell. Raises InputError for an empty file.
     """
     head, filled, rest = _start(lines, source, NAMED_HEAD)
-    filled = [(n, line) for n, line in filled if not _REMARK.match(line)] or filled
-    splits = {s: [split(line, s, brackets) for _, line in filled] for s in SEPARATORS}
-    found = _titled_header(splits, is_title)
+    plain = [(n, line) for n, line in filled if not _REMARK.match(line)] or filled
+    # Without comments, a line that starts with `#` may be the header, if no other line is.
+    for searched in [plain] if comments else [plain, filled]:
+        splits = {s: [split(line, s, brackets) for _, line in searched] for s in SEPARATORS}
+        if found := _titled_header(splits, is_title):
+            break
     if not found and not needs_header:
         table = Table(source, itertools.chain(head, rest), None, [""], 1, max_rows=max_rows)
         table.is_comment = lambda line: comments and bool(_REMARK.match(line))
         return table
     separator, index = found or _first_full_line(splits)
-    number, line = filled[index]
+    number, line = searched[index]
     table = Table(source, itertools.chain(head[number:], rest), separator, [], 0, number)
     table.above = [(n, text) for n, text in head[: number - 1] if text.strip()]
     table.brackets, table.max_rows = brackets, max_rows
     table.header = table.record(number, line)
-    if _has_row_names(table.header, splits[separator][index + 1 :], filled[index:]):
+    if _has_row_names(table.header, splits[separator][index + 1 :], searched[index:]):
         table.header.insert(0, "")
     width = len(table.header)
     table.least_cells = max((c + 1 for c in range(width) if table.header[c]), default=1)
@@ -87,14 +90,19 @@ def _spans(rows: Cells, index: int) -> bool:
 def _titled_header(
     splits: dict[str, Cells], is_title: Callable[[str], bool]
 ) -> tuple[str, int] | None:
-    candidates = []
+    candidates, taken = [], dict[int, int]()
     for separator, rows in splits.items():
         known = {i: n for i, cells in enumerate(rows) if (n := sum(map(is_title, cells)))}
-        if known:
-            # Never a later line for having more titles: the rows before it would be lost.
-            index = next((i for i in known if known[i] > 1 or _spans(rows, i)), min(known))
-            spans = _spans(rows, index) and (len(rows[index]) > 1 or separator == ",")
-            score = spans, known[index], len(rows[index]), -index, separator == ","
+        if not known:
+            continue
+        # Never a later line for having more titles: the rows before it would be lost.
+        index = next((i for i in known if known[i] > 1 or _spans(rows, i)), min(known))
+        if len(rows[index]) == 1 and separator != ",":
+            continue
+        # Spaces would also split a line of tabs, and close up its empty cells.
+        if known[index] > taken.get(index, 0):
+            taken[index] = known[index]
+            score = _spans(rows, index), known[index], len(rows[index]), -index
             candidates.append((score, separator, index))
     return max(candidates)[1:] if candidates else None
 

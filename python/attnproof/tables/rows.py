@@ -14,6 +14,8 @@ from attnproof.tables.cells import folded
 SEPARATORS = ("\t", ";", "|", ",", " ")
 
 _BRACKETED = re.compile(r"\[[^\[\]]*\]")
+# A no-break space groups thousands, so it separates nothing.
+_BETWEEN_SPACES = re.compile(r"[^ \t\r\n]+")
 # Spaces after a closing quote are harmless, and the strict reader would refuse them.
 _PADDING = {s: re.compile(rf'(?<=[^"{s} ]") +(?=[{s}\n]|$)') for s in SEPARATORS}
 
@@ -140,27 +142,27 @@ def split(
         return [
             cell.replace("\0", separator) for cell in split(hidden, separator, False, following)
         ]
-    if separator == " ":
-        line = line.replace("\t", " ").lstrip(" ")
-    if '"' not in line:
-        cells = line.split(separator)
+    if '"' in line:
+        cells = _quoted_cells(line, separator, following)
+    elif separator == " ":
+        cells = _BETWEEN_SPACES.findall(line) or [""]
     else:
-        texts = itertools.chain([line], (text for _, text in following or ()))
-        unpadded = (_PADDING[separator].sub("", text) for text in texts)
-        strict = following is not None
-        try:
-            cells = next(
-                csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=strict)
-            )
-        except csv.Error:
-            if strict:
-                raise
-            return [line.strip()]
-        if separator == " ":
-            return [cell.strip() for cell in cells]
-    if separator == " ":
-        return [cell.strip() for cell in cells if cell.strip()] or [""]
+        cells = line.split(separator)
     return [cell.strip() for cell in cells]
+
+
+def _quoted_cells(
+    line: str, separator: str, following: Iterable[tuple[int, str]] | None
+) -> list[str]:
+    texts = itertools.chain([line], (text for _, text in following or ()))
+    unpadded = (_PADDING[separator].sub("", text) for text in texts)
+    strict = following is not None
+    try:
+        return next(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=strict))
+    except csv.Error:
+        if strict:
+            raise
+        return [line]
 
 
 def split_line(line: str) -> list[str]:

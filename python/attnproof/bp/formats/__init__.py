@@ -5,22 +5,44 @@ from pathlib import Path
 
 from attnproof import assets
 from attnproof.bp.formats import bif, hugin, knowledge, uai, writers, xdsl, xmlbif
-from attnproof.bp.formats.xml_tree import parse_xml
+from attnproof.bp.formats.xml_tree import declared_encoding, parse_xml
 from attnproof.bp.network import Network
-from attnproof.errors import InputError
-from attnproof.files import StrPath, read_text, write_atomically
+from attnproof.errors import InputError, require
+from attnproof.files import (
+    StrPath,
+    check_encoding,
+    check_path,
+    decode,
+    read_bytes,
+    write_atomically,
+)
 
 BUILT_IN = {"asia": assets.FOLDER / "asia.bif"}
 
-_FIRST_WORD = re.compile(r"(?:\s+|(?://|[%#])[^\n]*|/\*.*?\*/)*+(<|\w*)", re.DOTALL)
+_FIRST_WORD = re.compile(r"(?:\s+|(?://|[%#]|c(?!\S))[^\n]*|/\*.*?\*/)*+(<|\w*)", re.DOTALL)
 _HUGIN_WORDS = ("net", "node", "potential", "discrete", "continuous", "class")
 
 
-def read(path: StrPath) -> Network:
-    """Read BIF, UAI, XMLBIF, Hugin NET, GeNIe XDSL, a knowledge base, or the built-in `asia`."""
-    if path in BUILT_IN and not Path(path).is_file():
-        path = BUILT_IN[str(path)]
-    return parse(read_text(path), str(path))
+def read(path: StrPath, encoding: str | None = None) -> Network:
+    """Reads BIF, UAI, XMLBIF, Hugin NET, GeNIe XDSL, a knowledge base, or the built-in `asia`.
+
+    `encoding` is for a file with no byte-order mark and no XML declaration, and is UTF-8 by
+    default. Raises InputError, with the line, for a file that cannot be read.
+    """
+    check_encoding(encoding)
+    if isinstance(path, str) and path in BUILT_IN and not Path(path).is_file():
+        path = BUILT_IN[path]
+    data = read_bytes(path)
+    if not (declared := declared_encoding(data)):
+        return parse(decode(data, str(path), encoding), str(path))
+    try:
+        text = decode(data, str(path), declared)
+    except InputError:
+        raise InputError(
+            f"{path}:1: cannot be read as {declared}, which its XML declaration names. "
+            "Correct the declaration, or remove it and pass --encoding."
+        ) from None
+    return parse(text, str(path))
 
 
 def parse(text: str, source: str) -> Network:
@@ -40,7 +62,9 @@ def parse(text: str, source: str) -> Network:
 
 
 def write(network: Network, path: StrPath) -> None:
-    """Write a `.bif` or a `.uai` file."""
+    """Writes a `.bif` or a `.uai` file. Raises InputError if the format cannot hold the network."""
+    require(network, Network, "write")
+    check_path(path)
     writer = {".bif": writers.as_bif, ".uai": writers.as_uai}.get(Path(path).suffix.lower())
     if writer is None:
         raise InputError(f"{path}: the name must end in .bif or .uai")

@@ -136,7 +136,7 @@ class _Parser(Scanner):
                 if len(row) != width:
                     raise self.error(entry.start, f"{what} has {len(row)} numbers, not {width}")
                 with at(self.place(entry.start)):
-                    rows[key] = tables.normalise_row(row, what)
+                    rows[key] = tables.normalise_row(row, what, may_be_empty=bool(parents))
         entries: list[Fraction] = []
         for key in self.builder.parent_states(parents):
             if key not in rows and None not in rows:

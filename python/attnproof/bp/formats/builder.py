@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 
 from attnproof.bp.formats import tables
+from attnproof.bp.formats.empty_rows import EmptyRow, require_unreachable
 from attnproof.bp.network import Factor, Network
 from attnproof.errors import InputError
 
@@ -32,6 +33,7 @@ class NetworkBuilder:
         self._places: dict[str, Place] = {}
         self._parents: dict[str, Sequence[str]] = {}
         self._entries: dict[str, tuple[Fraction, ...]] = {}
+        self._empty_rows: list[EmptyRow] = []
 
     def declare(self, name: str, states: Sequence[str], place: Place) -> None:
         if not name:
@@ -40,6 +42,8 @@ class NetworkBuilder:
             raise place(f"{name} is declared twice")
         if not states:
             raise place(f"{name} has no states")
+        if not all(states):
+            raise place(f"a state of {name} has no name")
         [(commonest, times)] = Counter(states).most_common(1)
         if times > 1:
             raise place(f"{name} lists the state {commonest!r} twice")
@@ -81,14 +85,22 @@ class NetworkBuilder:
         with at(place):
             for index, key in enumerate(self.parent_states(parents)):
                 row = entries[index * width : (index + 1) * width]
-                rows += tables.normalise_row(row, tables.describe_row(child, key), weights)
+                what = tables.describe_row(child, key)
+                rows += tables.normalise_row(row, what, weights, may_be_empty=bool(parents))
         self.store(child, parents, rows, place)
 
     def store(
         self, child: str, parents: Sequence[str], entries: Sequence[Fraction], place: Place
     ) -> None:
-        """`define`, for rows that are already normalised."""
-        self._parents[child], self._entries[child] = parents, tuple(entries)
+        """`define`, for rows that are already normalised or hold only zeros."""
+        width, filled = len(self.variables[child]), list(entries)
+        for start, key in zip(itertools.count(0, width), self.parent_states(parents)):
+            if not any(filled[start : start + width]):
+                filled[start : start + width] = [Fraction(1, width)] * width
+                self._empty_rows.append(
+                    EmptyRow(child, dict(zip(parents, key, strict=True)), place)
+                )
+        self._parents[child], self._entries[child] = parents, tuple(filled)
         self._places[child] = place
 
     def finish(self, end: Place) -> Network:
@@ -108,4 +120,7 @@ class NetworkBuilder:
             Factor(tuple(index[v] for v in (*self._parents[name], name)), self._entries[name])
             for name in self.variables
         )
-        return Network(self.variables, tuple(factors))
+        network = Network(self.variables, tuple(factors))
+        if self._empty_rows:
+            require_unreachable(network, self._empty_rows)
+        return network

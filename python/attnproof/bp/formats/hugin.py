@@ -1,11 +1,15 @@
 """Hugin's NET language, for discrete chance nodes."""
 
+import itertools
 import re
 from dataclasses import dataclass
 
 from attnproof.bp.formats.builder import NetworkBuilder
 from attnproof.bp.formats.scanner import Scanner, Token
+from attnproof.bp.formats.tables import name_intervals
 from attnproof.bp.network import Network
+
+_FLATTEN = "Save the model from Hugin as one flat network."
 
 
 @dataclass(frozen=True)
@@ -31,8 +35,15 @@ class _Parser(Scanner):
 
     def network(self) -> Network:
         builder, potentials = NetworkBuilder(), []
-        while (token := self.next()).kind != "end":
-            if token.keyword == "potential":
+        in_class = self.peek().keyword == "class"
+        if in_class:
+            self.until("{", allowed="")
+        while (token := self.next()).kind != "end" and not (in_class and token.is_mark("}")):
+            if token.kind != "word":
+                raise self.unexpected(token, "'net', 'node' or 'potential'")
+            if in_class and self.peek().is_mark("="):
+                self.until(";", allowed="=(),")
+            elif token.keyword == "potential":
                 self.expect("(")
                 header = self.until(")", allowed="|,")
                 self.expect("{")
@@ -41,10 +52,14 @@ class _Parser(Scanner):
             elif token.keyword == "net":
                 self.until("{", allowed="")
                 self._attributes()
-            elif token.kind == "word":
-                self._node(builder, [token, *self.until("{", allowed="")])
+            elif token.keyword == "instance":
+                raise self.error(token, f"an instance of a class is not read. {_FLATTEN}")
             else:
-                raise self.unexpected(token, "'net', 'node' or 'potential'")
+                self._node(builder, [token, *self.until("{", allowed="")])
+        if in_class and token.kind == "end":
+            raise self.unexpected(token, "'}'")
+        if (further := self.next()).kind != "end":
+            raise self.error(further, f"only a file of one class is read. {_FLATTEN}")
         for potential in potentials:
             self._define(builder, potential)
         return builder.finish(self.place(token))
@@ -65,10 +80,29 @@ class _Parser(Scanner):
         if [word.keyword for word in kind] not in (["node"], ["discrete", "node"]):
             found = " ".join(word.text for word in header)[:60]
             raise self.error(header[0], f"{found!r} is not a discrete chance node, so is not read")
-        states = [state.text for state in self._attributes().get("states", [])]
-        # Hugin lets states go without a label.
-        labels = [state or str(index) for index, state in enumerate(states)]
-        builder.declare(name.text, labels, self.place(name))
+        builder.declare(name.text, self._states(name, self._attributes()), self.place(name))
+
+    def _states(self, name: Token, attributes: dict[str, list[Token]]) -> list[str]:
+        """A state with no label is named by its value, or else by its position."""
+        labels, values, subtype = (
+            [token.text for token in attributes.get(key, [])]
+            for key in ("states", "state_values", "subtype")
+        )
+        if labels and all(labels):
+            return labels
+        match [word.lower() for word in subtype]:
+            case ["interval"]:
+                names = name_intervals(values)
+            case ["number"]:
+                names = values
+            case ["boolean"]:
+                names = ["false", "true"]
+            case _:
+                names = values or [str(index) for index in range(len(labels))]
+        if labels and len(labels) != len(names):
+            message = f"{name.text} has {len(labels)} states, and values for {len(names)}"
+            raise self.error(name, message)
+        return [label or default for label, default in itertools.zip_longest(labels, names)]
 
     def _define(self, builder: NetworkBuilder, potential: _Potential) -> None:
         place = self.place(potential.start)

@@ -57,8 +57,8 @@ def _atom(text: str) -> _Atom:
     return _Atom(match["name"], tuple(a.strip() for a in arguments), bool(match["not"]))
 
 
-def _probability(text: str | None, default: int) -> Fraction:
-    value = Fraction(default) if text is None else tables.parse_entry(text)
+def _probability(text: str) -> Fraction:
+    value = tables.parse_entry(text)
     if value > 1:
         raise InputError(f"the probability {text} is above 1")
     return value
@@ -68,7 +68,7 @@ class _KnowledgeBase:
     def __init__(self) -> None:
         self.types: dict[str, list[str]] = {}
         self.signatures: dict[str, tuple[str, ...]] = {}
-        self.priors: dict[str, tuple[Fraction, Place]] = {}
+        self.priors: dict[str, tuple[Fraction | None, Place]] = {}
         #: For each ground proposition, the conditions that may make it true, with their weights.
         self.causes: dict[str, list[tuple[Literal, Fraction, Place]]] = {}
         #: Each hidden gate: whether it is an AND, and its two inputs.
@@ -79,9 +79,9 @@ class _KnowledgeBase:
         if match := _TYPE.fullmatch(statement):
             self._type(match[1], match[2].replace(",", " ").split())
         elif match := _PROPOSITION.fullmatch(statement):
-            self._proposition(_atom(match[1]), _probability(match[2], 0), place)
+            self._proposition(_atom(match[1]), _probability(match[2]) if match[2] else None, place)
         elif match := _RULE.fullmatch(statement):
-            self._rule(match[1], _atom(match[2]), _probability(match[3], 1), number, place)
+            self._rule(match[1], _atom(match[2]), _probability(match[3] or "1"), number, place)
         else:
             raise InputError("expected 'type NAME: ...', 'proposition ...' or 'if ... then ...'")
 
@@ -100,7 +100,7 @@ class _KnowledgeBase:
         choices = itertools.product(*(self.types[name] for name in types.values()))
         return [dict(zip(types, choice, strict=True)) for choice in choices]
 
-    def _proposition(self, atom: _Atom, prior: Fraction, place: Place) -> None:
+    def _proposition(self, atom: _Atom, prior: Fraction | None, place: Place) -> None:
         if atom.name in self.signatures or atom.negated:
             raise InputError(f"{atom.name} must be declared once, without 'not'")
         for name in atom.arguments:
@@ -156,7 +156,12 @@ class _KnowledgeBase:
         for name, (is_and, a, b, place) in self.gates.items():
             _define(builder, name, [a, b], [0, 0, 0, 1] if is_and else [0, 1, 1, 1], place)
         for name, (prior, place) in self.priors.items():
-            _noisy_or(builder, name, prior, self.causes.get(name, []), place)
+            if prior is None and name not in self.causes:
+                raise place(
+                    f"{name} has no prior and no rule concludes it, so it could never be true. "
+                    "Give it a prior, as in `prior 0.5`, or write `prior 0` if that is meant."
+                )
+            _noisy_or(builder, name, prior or Fraction(0), self.causes.get(name, []), place)
         network = builder.finish(start)
         return replace(network, hidden=frozenset(network.variables.keys() - self.priors.keys()))
 

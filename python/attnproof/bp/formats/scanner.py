@@ -10,6 +10,9 @@ from attnproof.bp.formats.tables import parse_entry
 from attnproof.errors import InputError
 
 _FREE_TEXT = re.compile(r'(?:[^;"]|"[^"\n]*"|")*+;')
+# R's `cut` names its levels `(5,10]` or `[0,5)`, and bnlearn writes them without quotes.
+_END = r"[+-]?(?:[\d.]+(?:[eE][+-]?\d+)?|[iI]nf)"
+_INTERVAL = rf"(?:\({_END}[,_]\ ?{_END}\]|\[{_END}[,_]\ ?{_END}[\])])(?=[\s,)}}])"
 
 
 class Token(NamedTuple):
@@ -31,6 +34,7 @@ class Scanner:
 
     BLANK = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
     TOKEN = re.compile(
+        rf"(?P<interval>{_INTERVAL}) |"
         r"""(?P<mark>[{}(),;|])
           | "(?P<quoted>(?:[^"\\\n]|\\.)*)"
           | [“”](?P<curly>[^“”\n]*)[“”]
@@ -77,7 +81,7 @@ class Scanner:
         if match is None or match.lastgroup is None:
             raise self.error(Token("end", "", start), "this quotation or comment is never closed")
         self.offset = match.end()
-        if match.lastgroup in ("quoted", "curly"):
+        if match.lastgroup in ("quoted", "curly", "interval"):
             return Token("quoted", re.sub(r'\\(["\\])', r"\1", match[match.lastgroup]), start)
         return Token(match.lastgroup, match[0], start)
 

@@ -1,5 +1,6 @@
 """The numbers, rows and names of a table, whatever format it came in."""
 
+import itertools
 import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
@@ -36,9 +37,16 @@ def describe_row(child: str, parent_states: Sequence[str]) -> str:
     return f"the row ({', '.join(parent_states)}) of {child}"
 
 
-def normalise_row(row: Sequence[Fraction], what: str, weights: bool = False) -> list[Fraction]:
+def name_intervals(ends: Sequence[str]) -> list[str]:
+    """States that a file gives only by the ends of their intervals: `0..50`, `50..100`."""
+    return [f"{low}..{high}" for low, high in itertools.pairwise(ends)]
+
+
+def normalise_row(
+    row: Sequence[Fraction], what: str, weights: bool = False, may_be_empty: bool = False
+) -> list[Fraction]:
     total = sum(row, Fraction(0))
-    if total == 1:
+    if total == 1 or (total == 0 and may_be_empty):
         return list(row)
     if total == 0 or (not weights and abs(total - 1) > ROW_TOLERANCE):
         shown = Decimal(total.numerator) / total.denominator

@@ -10,10 +10,13 @@ from attnproof.bp.formats.scanner import Scanner, Token
 from attnproof.bp.network import Factor, Network
 
 _WHOLE = re.compile(r"\d{1,18}", re.ASCII)
+_COMMENT = r"(?:#|//|(?<!\S)c(?!\S))[^\n]*"
+# pyAgrum signs nothing, but it ends its line of sizes with a space and names each scope like this.
+_AGRUM_LAYOUT = re.compile(r"BAYES\n\d+\n(?:\d+ )+\n\d+\n(?:\d+(?: \d+)+   # [^\n]+\n)+\n")
 
 
 class _Numbers(Scanner):
-    BLANK = re.compile(r"(?:\s+|#[^\n]*|//[^\n]*)*")
+    BLANK = re.compile(rf"(?:\s+|{_COMMENT})*")
     TOKEN = re.compile(r"(?P<word>[^\s#]+)")
 
     def whole(self, what: str, below: int = tables.MAX_TABLE_ENTRIES + 1) -> int:
@@ -43,6 +46,12 @@ def parse(text: str, source: str) -> Network:
             start, f"there must be variables, each with states, and at most {limit}"
         )
     scopes = [_scope(numbers, f, count) for f in range(numbers.whole("the number of factors"))]
+    if _AGRUM_LAYOUT.match(text) and any(len(scope) > 2 for scope in scopes):
+        raise numbers.error(
+            start,
+            "this is laid out as pyAgrum writes UAI, and pyAgrum orders a table's parents against "
+            "the format. Save it as BIF instead. If another tool wrote it, remove its comments.",
+        )
     read = [_table(numbers, f, [sizes[v] for v in scope]) for f, scope in enumerate(scopes)]
     end = numbers.finish()
     variables = {str(v): tuple(map(str, range(size))) for v, size in enumerate(sizes)}
@@ -79,14 +88,20 @@ def _table(numbers: _Numbers, factor: int, sizes: list[int]) -> tuple[Token, tup
 
 def parse_evidence(text: str, source: str, network: Network) -> dict[str, str]:
     """One case, with or without a leading count of cases. Indices follow the network's order."""
-    numbers, words = _Numbers(text, source), re.sub(r"(#|//)[^\n]*", "", text).split()
+    numbers, plain = _Numbers(text, source), re.sub(_COMMENT, "", text)
+    words, lines = plain.split(), list(filter(None, map(str.split, plain.split("\n"))))
+    several = numbers.error(numbers.peek(), "this holds several cases. Give them as a CSV file.")
+    # The words of several cases can also read as one, so their lines must tell.
+    cases = lines[1:] if lines and lines[0] == [str(len(lines) - 1)] else lines
+    if len(cases) > 1 and all(len(case) % 2 and case[0] == str(len(case) // 2) for case in cases):
+        raise several
     # A case is a count and its pairs, so an even number of words has a count of cases in front.
     if words and len(words) % 2 == 0 and words[0] == "1":
         numbers.next()
-    start, evidence = numbers.peek(), dict[str, str]()
+    evidence: dict[str, str] = {}
     count = numbers.whole("the number of observations")
     if count * 2 + 2 < len(words):
-        raise numbers.error(start, "this looks like several cases. Give them as a CSV file.")
+        raise several
     for _ in range(count):
         token = numbers.peek()
         name = network.names[numbers.whole("an observed variable", len(network.names))]

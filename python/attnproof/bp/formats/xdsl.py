@@ -19,12 +19,12 @@ def from_tree(root: Element) -> Network:
         name = node.attributes.get("id", "")
         if node.tag not in _KINDS:
             raise node.error(f"{name} is a {node.tag} node; only {', '.join(_KINDS)} are read")
-        states = [state.attributes.get("id", "") for state in node.all("state")]
-        builder.declare(name, states, node.error)
+        builder.declare(name, _states(node, name), node.error)
     for node in nodes.children:
-        written = [name for listed in node.all("parents") for name in listed.text.split()]
-        child, parents = builder.family([node.attributes["id"], *written], node.error)
+        child, parents = builder.family([node.attributes["id"], *node.words("parents")], node.error)
         if node.tag == "cpt":
+            if len(parents) > 1 and _first_parent_runs_fastest(root):
+                parents.reverse()
             entries = node.one("probabilities").numbers(child)
         elif node.tag == "deterministic":
             entries = _deterministic(node.one("resultingstates"), child, builder.variables[child])
@@ -33,6 +33,30 @@ def from_tree(root: Element) -> Network:
             entries = _noisy_max(node, child, len(builder.variables[child]), sizes)
         builder.define(child, parents, entries, node.error)
     return builder.finish(nodes.error)
+
+
+def _states(node: Element, name: str) -> list[str]:
+    """A state with no id is named by its interval or its point."""
+    ids = [state.attributes.get("id", "") for state in node.all("state")]
+    values = tables.name_intervals(node.words("intervals")) or node.words("points")
+    if all(ids) or not values:
+        return ids
+    if len(values) != len(ids):
+        raise node.error(f"{name} has {len(ids)} states, and values for {len(values)}")
+    return [given or value for given, value in zip(ids, values, strict=True)]
+
+
+def _first_parent_runs_fastest(root: Element) -> bool:
+    """pyAgrum writes its tables so, against the format, and signs the file."""
+    for genie in (found for part in root.all("extensions") for found in part.all("genie")):
+        if "agrum" in (writer := genie.attributes.get("app", "")).lower():
+            if writer != "aGrUM 3.3.1":
+                raise genie.error(
+                    f"{writer} wrote this file. pyAgrum 3.3.1 orders a table's parents against the "
+                    "format, and the order of this version is not known. Save it as BIF instead."
+                )
+            return True
+    return False
 
 
 def _deterministic(results: Element, child: str, states: tuple[str, ...]) -> list[Fraction]:
@@ -45,7 +69,7 @@ def _noisy_max(node: Element, child: str, width: int, sizes: list[int]) -> list[
     """Each parent and the leak draw a state on their own, and the child takes the earliest.
 
     `parameters` has a column for each state of each parent, then the leak's. `strengths` says
-    which of the parent's states each column is for.
+    which of the parent's states each column is for; without it they come in order.
     """
     parameters = node.one("parameters").numbers(child)
     if len(parameters) != (expected := width * (sum(sizes) + 1)):
@@ -57,7 +81,7 @@ def _noisy_max(node: Element, child: str, width: int, sizes: list[int]) -> list[
         ]
     # For each column, the chance of drawing each state or a later one.
     tails = iter([[sum(column[k:], Fraction(0)) for k in range(width + 1)] for column in columns])
-    strengths = iter(word for listed in node.all("strengths") for word in listed.text.split())
+    strengths = iter(node.words("strengths") or [str(k) for size in sizes for k in range(size)])
     rows = [[Fraction(1)] * (width + 1)]
     for size in sizes:
         by_state = dict(zip(itertools.islice(strengths, size), tails, strict=False))

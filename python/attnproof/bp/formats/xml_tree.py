@@ -1,5 +1,6 @@
 """XML as a small tree that knows its lines. Entities are refused, never expanded."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from xml.parsers import expat
@@ -34,9 +35,22 @@ class Element:
             raise self.error(f"<{self.tag}> needs one <{tag}>, and has {len(found)}")
         return found[0]
 
+    def words(self, tag: str) -> list[str]:
+        return [word for child in self.all(tag) for word in child.text.split()]
+
     def numbers(self, child: str) -> list[Fraction]:
         with at(self.error, f"in the table of {child}: "):
             return [tables.parse_entry(word) for word in self.text.replace(", ", " ").split()]
+
+
+def declared_encoding(data: bytes) -> str | None:
+    """The encoding that the XML declaration at the start of `data` names, if there is one."""
+    parser, declared = expat.ParserCreate(), []
+    parser.XmlDeclHandler = lambda version, encoding, standalone: declared.append(encoding)
+    # Only the declaration is parsed here, since expat itself cannot decode Shift_JIS or GBK.
+    with suppress(expat.ExpatError, ValueError, LookupError):
+        parser.Parse(b"".join(data[:1024].lstrip().partition(b"?>")[:2]))
+    return declared[0] if declared else None
 
 
 def parse_xml(text: str, source: str) -> Element:

@@ -28,13 +28,13 @@ Certificate = Annotated[
 ]
 
 
-def open_network(source: str) -> tuple["Network", "Model | None"]:
+def open_network(source: str, encoding: str | None) -> tuple["Network", "Model | None"]:
     from attnproof import bp
 
     if bp.storage.is_compiled(source):
         model = bp.load(source)
         return model.network, model
-    return bp.read(source), None
+    return bp.read(source, encoding), None
 
 
 def variable_named(network: "Network", written: str) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from attnproof.cli import paths
+from attnproof.cli import options, paths
 from attnproof.cli.bp import arguments
 
 
@@ -14,13 +14,14 @@ def compile_network(
     out: Annotated[Path, typer.Option("-o", "--output", metavar="MODEL.safetensors")],
     certify: arguments.Certificate = None,
     max_entries: arguments.MaxEntries = 5_000_000,
+    encoding: options.Encoding = None,
 ) -> None:
     """Save a network's prompt and weights. A certificate shows them right for all evidence."""
     from attnproof import bp
     from attnproof.bridge.bp.certificates import model_certificate
 
-    paths.refuse_overwriting([network], out, certify)
-    net, model = arguments.open_network(network)
+    paths.check_outputs([network], (out, paths.COMPILED_MODEL), (certify, paths.CERTIFICATE))
+    net, model = arguments.open_network(network, encoding)
     model = model or bp.compile(net, max_entries)
     certificate = model_certificate(model) if certify else None
     bp.save(model, out)
@@ -33,12 +34,13 @@ def compile_network(
 def convert(
     network: arguments.NetworkFile,
     out: Annotated[Path, typer.Option("-o", "--output", metavar="OUT.bif|OUT.uai")],
+    encoding: options.Encoding = None,
 ) -> None:
     """Write a network as BIF or UAI."""
     from attnproof import bp
 
-    paths.refuse_overwriting([network], out)
-    bp.write(arguments.open_network(network)[0], out)
+    paths.check_outputs([network], (out, paths.NETWORK))
+    bp.write(arguments.open_network(network, encoding)[0], out)
     print(f"Wrote {out}.")
 
 
@@ -49,14 +51,14 @@ def plot(
     attention: Annotated[
         bool, typer.Option("--attention", help="Draw the attention pattern of both heads.")
     ] = False,
+    encoding: options.Encoding = None,
 ) -> None:
     """Draw the network with its posteriors."""
     from attnproof import bp
     from attnproof.bp import plots
 
-    paths.check_picture(out)
-    paths.refuse_overwriting([network], out)
-    net, model = arguments.open_network(network)
+    paths.check_outputs([network], (out, paths.PICTURE))
+    net, model = arguments.open_network(network, encoding)
     evidence = arguments.parse_evidence(net, observations)
     draw = plots.plot_attention if attention else plots.plot_posteriors
     paths.save_picture(draw(model or bp.compile(net), evidence), out)

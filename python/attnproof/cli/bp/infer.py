@@ -1,18 +1,18 @@
 """`attnproof bp infer`: one case, or a CSV file of them."""
 
-import io
+import csv
 import sys
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from attnproof.cli import output, paths
+from attnproof.cli import options, output, paths
 from attnproof.cli.bp import arguments
 from attnproof.errors import InputError
-from attnproof.files import read_text, replacing, stream_lines
+from attnproof.files import read_text, stream_lines
+from attnproof.tables import as_text
 
 if TYPE_CHECKING:
     from attnproof.bp import Model, Network
@@ -54,6 +54,8 @@ def infer(
         typer.Option(metavar="OUT.json", help="Write every layer's residual stream for `check`."),
     ] = None,
     max_entries: arguments.MaxEntries = 5_000_000,
+    encoding: options.Encoding = None,
+    decimal: options.Decimal = None,
     as_json: output.Json = False,
 ) -> None:
     """The posterior of every variable."""
@@ -61,22 +63,23 @@ def infer(
     from attnproof.bp.evidence import split_evidence
     from attnproof.bp.formats.uai import parse_evidence
 
-    paths.refuse_overwriting([network, evidence_file], certify, trace, out)
-    net, model = arguments.open_network(network)
+    certificates = (certify, paths.CERTIFICATE), (trace, paths.CERTIFICATE)
+    paths.check_outputs([network, evidence_file], *certificates, (out, paths.TABLE))
+    net, model = arguments.open_network(network, encoding)
     shown = [arguments.variable_named(net, name) for name in targets or net.declared]
     for name in shown:
         net.index(name)
     engine = engine or ("routed" if loopy else bp.model.DEFAULT_ENGINE)
     single = {"-e": observations, "--soft": soft, "--json": as_json, "--loopy": loopy}
     proofs = {"--certify": certify, "--trace": trace}
-    if evidence_file and not _is_uai_evidence(evidence_file):
+    if evidence_file and not _is_uai_evidence(evidence_file, encoding):
         _refuse("a CSV file of cases", single | proofs)
         model = model or bp.compile(net, max_entries)
-        _answer_file(model, evidence_file, out, shown, keep or [], engine)
+        _answer_file(model, evidence_file, out, shown, keep or [], engine, encoding, decimal)
         return
     _refuse("a single case", {"--keep": keep})
     if evidence_file:
-        listed = parse_evidence(read_text(evidence_file), str(evidence_file), net)
+        listed = parse_evidence(read_text(evidence_file, encoding), str(evidence_file), net)
         observations = [
             *(f"{name}={state}" for name, state in listed.items()),
             *(observations or []),
@@ -105,18 +108,22 @@ Marginals = Mapping[str, Mapping[str, float]]
 Report = tuple[dict[str, object], Marginals, str]
 
 
-def _refuse(mode: str, options: Mapping[str, object]) -> None:
-    for option, value in options.items():
+def _refuse(mode: str, given: Mapping[str, object]) -> None:
+    for option, value in given.items():
         if value:
             raise InputError(f"{option} does not go with {mode}")
 
 
-def _is_uai_evidence(path: Path) -> bool:
-    """By its name, or else by holding only whole numbers with spaces between them."""
+def _is_uai_evidence(path: Path, encoding: str | None) -> bool:
+    """By its name, or else by holding only whole numbers that do not form a table."""
     suffixes = {suffix.lower() for suffix in path.suffixes}
     if suffixes & {".evid", ".csv", ".tsv"} or not path.is_file() or path.stat().st_size > 2**22:
         return ".evid" in suffixes
-    return all(word.isdecimal() for word in read_text(path).replace("\t", ",").split())
+    text = read_text(path, encoding).strip().replace("\t", ",")
+    # A table of cases has a header and at least one row, all of one width.
+    widths = [len(line.split()) for line in text.split("\n") if line.strip()]
+    is_table = len(widths) > 1 and len(set(widths)) == 1 and widths[0] > 1
+    return not is_table and all(word.isdecimal() for word in text.split())
 
 
 def _exact(
@@ -156,45 +163,48 @@ def _approximate(net: "Network", evidence: dict[str, object], engine: str) -> Re
     return summary, answer.marginals, closing
 
 
-@contextmanager
-def _text_output(path: Path | None) -> Iterator[TextIO]:
-    if path is None:
-        yield sys.stdout
-        return
-    with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="")
-        yield text
-        text.detach()
-
-
 def _answer_file(
-    model: "Model", path: Path, out: Path | None, shown: list[str], keep: list[str], engine: str
+    model: "Model",
+    path: Path,
+    out: Path | None,
+    shown: list[str],
+    keep: list[str],
+    engine: str,
+    encoding: str | None,
+    decimal: str | None,
 ) -> None:
     from attnproof.bp.cases import answer_cases
 
-    with output.progress_bars(hide=out is None and sys.stdout.isatty()) as show:
-        lines = stream_lines(path, lambda fraction: show("Cases", fraction))
-        with _text_output(out) as file:
-            options = {"targets": shown, "keep": keep}
-            tally = answer_cases(model, lines, file, source=str(path), engine=engine, **options)
+    hide = out is None and sys.stdout.isatty()
+    with output.progress_bars(hide) as show, output.text_output(out) as file:
+        lines = stream_lines(path, lambda fraction: show("Cases", fraction), encoding)
+        tally = answer_cases(
+            model,
+            lines,
+            file,
+            source=str(path),
+            targets=shown,
+            keep=keep,
+            engine=engine,
+            decimal=decimal,
+        )
+    output.note(tally.description)
     if out:
         print(f"Wrote {out}: {tally.ok:,} cases answered.")
-    if tally.impossible or tally.invalid:
-        counts = f"{tally.impossible:,} impossible and {tally.invalid:,} invalid cases"
-        print(f"warning: {counts} are marked in the column `status`", file=sys.stderr)
+    if tally.first_failure:
+        output.note(
+            f"warning: {tally.impossible:,} impossible and {tally.invalid:,} invalid cases are "
+            f"marked in the column `status`. The first is {tally.first_failure}"
+        )
 
 
 def _write_case(path: Path, summary: Mapping[str, object], marginals: Marginals) -> None:
-    import csv
-
-    from attnproof.spreadsheet import as_text
-
-    status = (
-        "ok" if summary["exact"] else "approximate" + ", not converged" * (not summary["converged"])
-    )
+    status = "ok"
+    if not summary["exact"]:
+        status = "approximate" if summary["converged"] else "approximate, not converged"
     row = {"status": status, "log_evidence": summary["log_evidence"]}
     row |= {as_text(f"{v}={s}"): p for v, states in marginals.items() for s, p in states.items()}
-    with _text_output(path) as file:
+    with output.text_output(path) as file:
         csv.writer(file, lineterminator="\n").writerows([row.keys(), row.values()])
 
 
