@@ -16,6 +16,7 @@ Edit = Callable[[Tensor], Tensor]
 
 
 def tap_names(model: nn.Module) -> list[str]:
+    """The names of the model's activations."""
     return [name for name, module in model.named_modules() if isinstance(module, Tap)]
 
 
@@ -39,6 +40,7 @@ def _apply(edit: Edit, module: nn.Module, inputs: object, output: Tensor) -> Ten
 @contextmanager
 def recording(model: nn.Module, names: Iterable[str]) -> Iterator[dict[str, list[Tensor]]]:
     """Every value that the named activations take inside the block, in order."""
+    names = [names] if isinstance(names, str) else names
     values: dict[str, list[Tensor]] = {name: [] for name in names}
 
     def keep(name: str, activation: Tensor) -> Tensor:
@@ -53,7 +55,24 @@ def recording(model: nn.Module, names: Iterable[str]) -> Iterator[dict[str, list
 def capture(
     model: nn.Module, inputs: Inputs, names: Iterable[str] | None = None
 ) -> tuple[Tensor, dict[str, Tensor]]:
-    """The model's output, and the named activations or all. Of a tied layer, the last pass."""
+    """The model's output, and the named activations or all. Of a tied layer, the last pass.
+
+    `inputs` lists the model's arguments. Raises InputError if the model has no activation of a
+    given name, or never computes it.
+    """
+    _check_inputs(inputs)
     with recording(model, tap_names(model) if names is None else names) as values:
         output = model(*inputs)
+    if names is not None and (idle := [name for name, seen in values.items() if not seen]):
+        raise InputError(f"the model never computed the activation {idle[0]!r} on these inputs")
+    if names is None and not values:
+        raise InputError(f"{type(model).__name__} marks no activation with attnproof.nn.Tap")
     return output, {name: seen[-1] for name, seen in values.items() if seen}
+
+
+def _check_inputs(inputs: Inputs) -> None:
+    """A bare tensor would be unpacked, with each of its rows for an argument."""
+    if not isinstance(inputs, Sequence) or isinstance(inputs, str):
+        raise InputError(
+            f"inputs must list the model's arguments, as in [x]; got {type(inputs).__name__}"
+        )

@@ -7,37 +7,91 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from attnproof.errors import InputError
-from attnproof.interpret.activations import Inputs, capture, patched, tap_names
-from attnproof.nn import SelfAttention
+from attnproof.errors import InputError, unknown
+from attnproof.interpret.activations import Edit, Inputs, capture, patched
+from attnproof.nn import SelfAttention, Tap
+
+
+def _taps_called(model: nn.Module, *endings: str) -> dict[str, tuple[str, Tap]]:
+    """For each module that has a tap of one of these names, its full name and the tap."""
+    return {
+        name.rpartition(".")[0]: (name, tap)
+        for name, tap in model.named_modules()
+        if isinstance(tap, Tap) and name.rpartition(".")[2] in endings
+    }
 
 
 def attention_maps(model: nn.Module, inputs: Inputs) -> dict[str, Tensor]:
-    """For each attention module, its weights (batch, heads, queries, keys)."""
-    names = [name for name in tap_names(model) if name.rpartition(".")[2] == "pattern"]
-    return {name.rpartition(".")[0]: p for name, p in capture(model, inputs, names)[1].items()}
+    """For each attention module, its weights (batch, heads, queries, keys). A symbol-invariant
+    model has a row for each stream in place of the batch.
+
+    It reads the taps called `pattern` or `weights`, and raises InputError if there are none.
+    """
+    names = {
+        module: name for module, (name, _) in _taps_called(model, "pattern", "weights").items()
+    }
+    if not names:
+        raise InputError(
+            f"{type(model).__name__} shows no attention weights: it has no attnproof.nn.Tap called "
+            "`pattern` or `weights`. Preisach attention has no such weights, and torch's own "
+            "layers have no taps."
+        )
+    seen = capture(model, inputs, names.values())[1]
+    return {module: seen[name] for module, name in names.items()}
 
 
 def ablate_heads(
     model: nn.Module, heads: Mapping[str, Iterable[int]], mean: bool = False
 ) -> AbstractContextManager[None]:
     """Inside the block, the listed heads of each attention module write zero, or their mean over
-    the batch, which keeps the later layers nearer to what they were trained on."""
+    the batch, which keeps the later layers nearer to what they were trained on.
 
-    def silence(name: str, chosen: list[int], mixed: Tensor) -> Tensor:
-        if any(not 0 <= head < mixed.shape[1] for head in chosen):
-            raise InputError(f"{name} has heads 0 to {mixed.shape[1] - 1}; got {chosen}")
-        edited = mixed.clone()
-        edited[:, chosen] = mixed[:, chosen].mean(0) if mean else 0
-        return edited
-
-    edits = {f"{name}.mixed": partial(silence, name, list(which)) for name, which in heads.items()}
+    A module is named by its path, and the model itself by "". It needs a tap `mixed` with a
+    `head_axis`, as `SelfAttention` and `PreisachAttention` have. Any other module, or a head that
+    is not there, raises InputError.
+    """
+    taps = _taps_called(model, "mixed")
+    edits: dict[str, Edit] = {}
+    for module, chosen in heads.items():
+        if module not in taps:
+            raise InputError(
+                f"{unknown('attention module', module, taps)} Heads can be ablated only in a "
+                "module with a tap called `mixed`."
+            )
+        name, tap = taps[module]
+        if tap.head_axis is None:
+            raise InputError(f"{name} does not say where its heads are: make it Tap(head_axis=...)")
+        edits[name] = partial(_silenced, name, tap.head_axis, _head_numbers(chosen), mean)
     return patched(model, edits)
+
+
+def _head_numbers(chosen: Iterable[int]) -> list[int]:
+    numbers = torch.as_tensor(list(chosen) if isinstance(chosen, Iterable) else chosen)
+    whole = not numbers.is_floating_point() and numbers.dtype != torch.bool
+    if numbers.ndim != 1 or (len(numbers) and not whole):
+        raise InputError(f"heads must be listed by their numbers, as in [0, 2]; got {chosen!r}")
+    return numbers.tolist()
+
+
+def _silenced(name: str, axis: int, chosen: list[int], mean: bool, mixed: Tensor) -> Tensor:
+    if any(not 0 <= head < mixed.shape[axis] for head in chosen):
+        raise InputError(f"{name} has heads 0 to {mixed.shape[axis] - 1}; got {chosen}")
+    edited = mixed.movedim(axis, 1).clone()
+    edited[:, chosen] = edited[:, chosen].mean(0) if mean else 0
+    return edited.movedim(1, axis)
 
 
 @torch.no_grad()
 def ov_alignment(attention: SelfAttention, source: Tensor, target: Tensor) -> Tensor:
-    """For each head, the cosine between `target` and W_O W_V `source`."""
+    """For each head, the cosine between `target` and W_O W_V `source`, which are both (width,).
+
+    Raises InputError for other shapes, and for another kind of module.
+    """
+    if not isinstance(attention, SelfAttention):
+        raise InputError(f"expected an attnproof.nn.SelfAttention, not {type(attention).__name__}")
+    if not source.shape == target.shape == (width := attention.value.in_features,):
+        shapes = f"{tuple(source.shape)} and {tuple(target.shape)}"
+        raise InputError(f"source and target must both be ({width},); got {shapes}")
     values = (attention.value.weight @ source).view(attention.heads, -1)
     outputs = attention.output.weight.view(len(target), attention.heads, -1)
     return torch.cosine_similarity(torch.einsum("dhc,hc->hd", outputs, values), target, dim=-1)

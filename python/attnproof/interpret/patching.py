@@ -24,10 +24,17 @@ def activation_patching(
     the activation is copied from the clean run into the corrupted one.
 
     The share is a least-squares slope over the batch, so pairs whose outputs hardly differ count
-    little and differences of opposite sign do not cancel.
+    little and differences of opposite sign do not cancel. Raises InputError if the two runs differ
+    in shape, or give the same output.
     """
     clean_output, activations = capture(model, clean, [tap])
-    baseline = metric(model(*corrupted))
+    corrupted_output, replaced = capture(model, corrupted, [tap])
+    if replaced[tap].shape != activations[tap].shape:
+        raise InputError(
+            f"{tap} is {tuple(activations[tap].shape)} in the clean run and "
+            f"{tuple(replaced[tap].shape)} in the corrupted one: they must match"
+        )
+    baseline = metric(corrupted_output)
     gap = metric(clean_output) - baseline
     if not gap.any():
         raise InputError("the clean and corrupted inputs give the same output: nothing to restore")

@@ -1,38 +1,61 @@
 """Linear and sparse probes, always scored on rows that they were not fitted to."""
 
+import itertools
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import sklearn
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import log_softmax
+from torch import Tensor
 
-from attnproof.errors import InputError
+from attnproof.errors import InputError, unknown
 
 Floats = NDArray[np.float64]
+#: Whether the targets are labels, to be told apart, or quantities, to be regressed on.
+Kind = Literal["classes", "values"]
+
 MIN_ROWS = 10
+# More distinct whole numbers than this may as well be counts as labels.
+_PLAINLY_CLASSES = 20
 
 
 @dataclass(frozen=True)
 class Probe:
-    #: On the features' own scale. A sparse probe's are zero outside `selected`.
+    #: (width,), or (width, classes) for more than two. They are on the features' own scale, and a
+    #: sparse probe's are zero outside `selected`.
     weights: Floats
-    bias: float
+    #: A number, or (classes,).
+    bias: float | Floats
     selected: list[int]
-    #: `auroc` for targets of 0 and 1, and `r2` otherwise.
+    #: `auroc` for classes, as a mean over each against the rest, and `r2` for values.
     metric: Literal["auroc", "r2"]
     score: float
+    #: The labels in order, or nothing for values.
+    classes: tuple[Any, ...] = ()
 
     def predict(self, features: ArrayLike) -> Floats:
-        """The fitted value, or for a binary target its logit."""
-        return np.asarray(features, dtype=np.float64) @ self.weights + self.bias
+        """For features (rows, width): the fitted value, the logit of the second of two classes,
+        or (rows, classes) of logits."""
+        return np.asarray(_array(features, "features") @ self.weights + self.bias)
 
 
 def linear_probe(
-    features: ArrayLike, targets: ArrayLike, held_out: ArrayLike | None = None, seed: int = 0
+    features: ArrayLike,
+    targets: ArrayLike,
+    held_out: ArrayLike | None = None,
+    seed: int = 0,
+    *,
+    kind: Kind | None = None,
 ) -> Probe:
-    """Logistic or ridge regression. `held_out` marks the rows to score on: by default a quarter."""
-    return _probe(features, targets, held_out, seed, None)
+    """Logistic regression of classes, or ridge regression of values, on features (rows, width).
+
+    `targets` (rows,) are classes if they are text, take two values, or are up to 20 whole numbers
+    that repeat. More such numbers raise InputError unless `kind` says which they are. `held_out`
+    (rows,) marks the rows to score on: by default a quarter.
+    """
+    return _probe(features, targets, held_out, seed, None, kind)
 
 
 def sparse_probe(
@@ -41,11 +64,13 @@ def sparse_probe(
     count: int,
     held_out: ArrayLike | None = None,
     seed: int = 0,
+    *,
+    kind: Kind | None = None,
 ) -> Probe:
-    """A linear probe on at most `count` features, chosen by the lasso on the fitting rows."""
+    """A `linear_probe` on at most `count` features, chosen by the lasso on the fitting rows."""
     if count < 1:
         raise InputError(f"a sparse probe needs at least one feature, not {count}")
-    return _probe(features, targets, held_out, seed, count)
+    return _probe(features, targets, held_out, seed, count, kind)
 
 
 def _probe(
@@ -54,42 +79,83 @@ def _probe(
     held_out: ArrayLike | None,
     seed: int,
     count: int | None,
+    kind: Kind | None,
 ) -> Probe:
-    x, y = np.asarray(features, dtype=np.float64), np.asarray(targets, dtype=np.float64)
-    if x.ndim != 2 or y.shape != x.shape[:1] or len(y) < MIN_ROWS:
+    x, labels = _array(features, "features"), _array(targets, "targets")
+    if x.dtype.kind == "U" or x.ndim != 2 or labels.shape != x.shape[:1] or len(x) < MIN_ROWS:
         raise InputError(
-            f"a probe needs features (rows, width) and targets (rows,), with at least {MIN_ROWS} "
-            f"rows; got {x.shape} and {y.shape}"
+            f"a probe needs numeric features (rows, width) and targets (rows,), with at least "
+            f"{MIN_ROWS} rows; got {x.shape} and {labels.shape}"
         )
-    if not (np.isfinite(x).all() and np.isfinite(y).all()):
-        raise InputError("the features and targets of a probe must be finite")
-    binary = bool(np.isin(y, (0, 1)).all())
-    test = _held_out_rows(y, binary, held_out, seed)
+    classes: tuple[Any, ...] = ()
+    y = labels
+    if _kind_of(labels, kind) == "classes":
+        distinct, y = np.unique(labels, return_inverse=True)
+        classes = tuple(distinct.tolist())
+    test = _held_out_rows(y, classes, held_out, seed)
     scaler = sklearn.preprocessing.StandardScaler().fit(x[~test])
     standard = scaler.transform(x[~test])
-    selected = list(range(x.shape[1])) if count is None else _lasso(standard, y[~test], count)
+    # Each column is one thing to predict: the value, the second class, or one class of many.
+    columns = np.eye(len(classes))[y] if len(classes) > 2 else y[:, None].astype(np.float64)
+    selected = list(range(x.shape[1])) if count is None else _lasso(standard, columns[~test], count)
     fit: Any = (
         sklearn.linear_model.LogisticRegression(max_iter=2_000)
-        if binary
+        if classes
         else sklearn.linear_model.RidgeCV(np.logspace(-4, 4, 9))
     )
     fit.fit(standard[:, selected], y[~test])
-    weights = np.zeros(x.shape[1])
-    weights[selected] = np.ravel(fit.coef_) / scaler.scale_[selected]
-    bias = float(np.ravel(fit.intercept_)[0] - weights @ scaler.mean_)
-    score = (sklearn.metrics.roc_auc_score if binary else sklearn.metrics.r2_score)(
-        y[test], x[test] @ weights + bias
+    weights = np.zeros((x.shape[1], columns.shape[1]))
+    weights[selected] = (np.atleast_2d(fit.coef_) / scaler.scale_[selected]).T
+    bias = fit.intercept_ - scaler.mean_ @ weights
+    score = _score(columns[test], x[test] @ weights + bias, bool(classes))
+    if len(classes) > 2:
+        return Probe(weights, bias, selected, "auroc", score, classes)
+    return Probe(
+        weights[:, 0], float(bias[0]), selected, "auroc" if classes else "r2", score, classes
     )
-    return Probe(weights, bias, selected, "auroc" if binary else "r2", float(score))
+
+
+def _array(values: ArrayLike, name: str) -> NDArray[Any]:
+    """Text stays text, and numbers become finite float64."""
+    if isinstance(values, Tensor):
+        values = values.detach().cpu().double().numpy()
+    if np.ma.is_masked(values):
+        raise InputError(f"the {name} have masked entries: take those rows out")
+    array = np.asarray(values)
+    if array.dtype.kind in "UO" and all(isinstance(cell, str) for cell in array.flat):
+        return array.astype(str)
+    if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
+        raise InputError(f"the {name} of a probe must be finite real numbers")
+    return array.astype(np.float64)
+
+
+def _kind_of(targets: NDArray[Any], kind: Kind | None) -> Kind:
+    if kind not in (None, *get_args(Kind)):
+        raise InputError(unknown("kind of targets", kind, get_args(Kind)))
+    if targets.dtype.kind == "U":
+        if kind == "values":
+            raise InputError("targets that are text can only be classes")
+        return "classes"
+    if kind:
+        return kind
+    distinct = len(np.unique(targets))
+    if distinct > 2 and ((targets % 1).any() or 2 * distinct > len(targets)):
+        return "values"
+    if distinct > _PLAINLY_CLASSES:
+        raise InputError(
+            f"the targets are {distinct} whole numbers that repeat, so they may be labels or "
+            'quantities. Say which, with kind="classes" or kind="values".'
+        )
+    return "classes"
 
 
 def _held_out_rows(
-    y: Floats, binary: bool, held_out: ArrayLike | None, seed: int
+    y: NDArray[Any], classes: tuple[Any, ...], held_out: ArrayLike | None, seed: int
 ) -> NDArray[np.bool_]:
     if held_out is None:
-        strata = y if binary and min(y.sum(), (1 - y).sum()) > 1 else None
+        stratify = classes and np.bincount(y).min() > 1 and 4 * len(classes) <= len(y)
         chosen = sklearn.model_selection.train_test_split(
-            np.arange(len(y)), random_state=seed, stratify=strata
+            np.arange(len(y)), random_state=seed, stratify=y if stratify else None
         )[1]
         held_out = np.isin(np.arange(len(y)), chosen)
     test = np.asarray(held_out)
@@ -97,16 +163,35 @@ def _held_out_rows(
         raise InputError(f"held_out must be {len(y)} booleans, one for each row")
     if len(set(y[test])) < 2 or len(set(y[~test])) < 2:
         raise InputError("the targets must vary among both the fitting and the held-out rows")
+    if classes and (unseen := set(y[test]) - set(y[~test])):
+        raise InputError(f"the class {classes[min(unseen)]!r} is only among the held-out rows")
     return test
 
 
-def _lasso(x: Floats, y: Floats, count: int) -> list[int]:
-    """The support at the last point of the lasso path that has at most `count` features."""
+def _score(truth: Floats, predicted: Floats, classes: bool) -> float:
+    if not classes:
+        return float(sklearn.metrics.r2_score(truth, predicted))
+    if truth.shape[1] > 1:
+        predicted = log_softmax(predicted, axis=1)
+    present = np.flatnonzero(truth.any(0))
+    return float(
+        np.mean([sklearn.metrics.roc_auc_score(truth[:, k], predicted[:, k]) for k in present])
+    )
+
+
+def _lasso(x: Floats, columns: Floats, count: int) -> list[int]:
+    """The columns take turns to choose a feature from their own supports."""
+    turns = itertools.zip_longest(*(_support(x, y, count) for y in columns.T))
+    chosen = dict.fromkeys(index for turn in turns for index in turn if index is not None)
+    if not chosen:
+        raise InputError("no feature varies with the targets")
+    return sorted(list(chosen)[:count])
+
+
+def _support(x: Floats, y: Floats, count: int) -> list[int]:
+    """The features at the last point of the lasso path that has at most `count`, heaviest first."""
     path = sklearn.linear_model.lars_path(
         x, y - y.mean(), method="lasso", max_iter=4 * count, Gram="auto"
     )[2]
-    supports = [np.flatnonzero(column) for column in path.T]
-    fitting = [support for support in supports if 0 < len(support) <= count]
-    if not fitting:
-        raise InputError("no feature varies with the targets")
-    return [int(index) for index in fitting[-1]]
+    weights = [point for point in path.T if np.count_nonzero(point) <= count][-1]
+    return [int(index) for index in np.argsort(-np.abs(weights))[: np.count_nonzero(weights)]]

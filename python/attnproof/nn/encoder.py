@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from attnproof.errors import InputError
 from attnproof.nn.tap import Tap
 
 ALL = slice(None)
@@ -24,10 +25,10 @@ class SelfAttention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         if width % heads:
-            raise ValueError(f"a width of {width} cannot be split among {heads} heads")
+            raise InputError(f"a width of {width} cannot be split among {heads} heads")
         self.heads = heads
         self.query, self.key, self.value, self.output = (nn.Linear(width, width) for _ in range(4))
-        self.pattern, self.mixed = Tap(), Tap()
+        self.pattern, self.mixed = Tap(head_axis=1), Tap(head_axis=1)
         # Xavier's bound for the three projections taken as one matrix.
         bound = math.sqrt(6 / (4 * width))
         for projection in (self.query, self.key, self.value):
