@@ -1,8 +1,12 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 import sympy as sp
 import torch
 
 from attnproof import lrt
+from attnproof.errors import InputError
 from attnproof.lrt.training import accuracy
 
 
@@ -68,3 +72,34 @@ def test_dot_products_help_on_the_mean_task_once_centred_and_never_on_the_varian
 
     assert score("mean", False) + 5 < score("mean", True)
     assert max(score("variance", False), score("variance", True)) < 58
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda e: lrt.sample("mean", 5, 0), "generator must be"),
+        (lambda e: lrt.sample("mean", 2.5), "count must be a whole number"),
+        (lambda e: lrt.sample("mean", 5, shift=float("nan")), "shift must be"),
+        (lambda e: lrt.context_only_logits("variance", e), "of the task 'mean'"),
+        (lambda e: lrt.plug_in_logits("mean", e.inputs), "expected the Episodes"),
+        (lambda e: replace(e, context_y=2 * e.context_y - 1), "neither 0 nor 1"),
+        (lambda e: lrt.variance_log_ratio(e.query, torch.ones(5, 1), 2), r"expected \(5,\)"),
+        (lambda e: lrt.variance_log_ratio(e.query, -1, -2), "must be positive"),
+        (lambda e: lrt.mean_log_ratio(e.query, e.query[:, None], 0), "mu has shape"),
+        (
+            lambda e: lrt.load("mean")(*e.inputs[:2], np.ma.masked_less(e.query.numpy(), 0)),
+            "masked",
+        ),
+        (lambda e: lrt.Architecture(layers=0), "layers must be"),
+    ],
+)
+def test_slips_are_refused(slip, cause):
+    with pytest.raises(InputError, match=cause):
+        slip(lrt.sample("mean", 5))
+
+
+def test_the_ceiling_knows_the_shift_of_its_episodes():
+    episodes = lrt.sample("mean", 5, shift=0.1)
+    ceiling = lrt.context_only_logits("mean", episodes)
+    assert torch.equal(ceiling, lrt.context_only_logits("mean", episodes, 0.1))
+    assert not torch.allclose(ceiling, lrt.context_only_logits("mean", episodes, 3))

@@ -6,12 +6,11 @@ import torch
 from scipy.special import ive
 from torch import Tensor
 
-from attnproof.errors import InputError, unknown
+from attnproof.errors import InputError
 from attnproof.lrt.tasks import (
     SIGMA_RANGE,
-    TASKS,
-    TRAINING_SHIFT,
     Episodes,
+    check_task,
     mean_log_ratio,
     variance_log_ratio,
 )
@@ -20,17 +19,30 @@ _QUADRATURE_NODES = 200
 _KERNEL_BANDWIDTH = math.sqrt(32)
 
 
-def context_only_logits(task: str, episodes: Episodes, shift: float = TRAINING_SHIFT) -> Tensor:
-    """The Bayes posterior log-odds given the context and the query. Its accuracy is the ceiling."""
+def context_only_logits(task: str, episodes: Episodes, shift: float | None = None) -> Tensor:
+    """The Bayes posterior log-odds, (batch,), given the context and the query. Its accuracy is the
+    ceiling. `shift` is the learner's sigma_k: by default the one that the episodes were drawn with.
+
+    Raises InputError for episodes of another task.
+    """
     x, y, query = _doubles(task, episodes)
+    shift = episodes.shift if shift is None else shift
+    check_task(task, shift)
     return (
         _mean_posterior(x, y, query, shift) if task == "mean" else _variance_posterior(x, y, query)
     )
 
 
+def _check_episodes(episodes: Episodes) -> None:
+    if not isinstance(episodes, Episodes):
+        raise InputError(f"expected the Episodes of `lrt.sample`, not {type(episodes).__name__}")
+
+
 def _doubles(task: str, episodes: Episodes) -> tuple[Tensor, Tensor, Tensor]:
-    if task not in TASKS:
-        raise InputError(unknown("task", task, TASKS))
+    check_task(task)
+    _check_episodes(episodes)
+    if episodes.task not in (None, task):
+        raise InputError(f"the episodes are of the task {episodes.task!r}, not {task!r}")
     return episodes.context_x.double(), episodes.context_y.double(), episodes.query.double()
 
 
@@ -70,7 +82,10 @@ def _variance_posterior(x: Tensor, y: Tensor, query: Tensor) -> Tensor:
 
 
 def plug_in_logits(task: str, episodes: Episodes) -> Tensor:
-    """The true ratio's formula with each class's sample mean or variance put in."""
+    """The true ratio's formula with each class's sample mean or variance put in: (batch,).
+
+    Raises InputError for episodes of another task.
+    """
     x, y, query = _doubles(task, episodes)
 
     def class_mean(member: Tensor, values: Tensor) -> Tensor:
@@ -86,7 +101,8 @@ def plug_in_logits(task: str, episodes: Episodes) -> Tensor:
 
 
 def kernel_scores(episodes: Episodes, centred: bool = False) -> Tensor:
-    """Nadaraya-Watson regression of labels of ±1, with the paper's dot-product kernel."""
+    """Nadaraya-Watson regression of labels of ±1, with the paper's dot-product kernel: (batch,)."""
+    _check_episodes(episodes)
     x, signs, query = episodes.context_x, 2 * episodes.context_y - 1, episodes.query
     if centred:
         x, query = x - x.mean(1, keepdim=True), query - x.mean(1)

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from attnproof.errors import InputError
 from attnproof.files import StrPath, read_bytes, write_atomically
 from attnproof.lrt.model import Architecture, InContextClassifier
 from attnproof.nn import checkpoint
@@ -21,10 +22,16 @@ def from_bytes(data: bytes, source: str = "checkpoint") -> InContextClassifier:
 
 
 def save(model: InContextClassifier, path: StrPath) -> None:
+    """Write a checkpoint for `load`, in one step. Raises InputError if that cannot be done."""
+    if not isinstance(model, InContextClassifier):
+        raise InputError(f"save takes an InContextClassifier, and then a path; got {type(model)}")
     write_atomically(path, to_bytes(model))
 
 
 def load(name: StrPath) -> InContextClassifier:
-    """A shipped model (`mean`, `variance` or `mean-robust`), or the one in a checkpoint file."""
+    """A shipped model (`mean`, `variance` or `mean-robust`), or the one in a checkpoint file.
+
+    Raises InputError for any other name or file.
+    """
     path = checkpoint.locate("lrt", name, SHIPPED)
     return from_bytes(read_bytes(path), str(path))

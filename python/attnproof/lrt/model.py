@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from attnproof.errors import InputError
+from attnproof.lrt.tasks import check_inputs
 from attnproof.nn import EncoderLayer, Tap
+from attnproof.nn.arguments import as_real_tensor, check_counts
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Architecture:
     positions: bool = True
     #: Subtract the context's mean from every point, so that a common shift changes nothing.
     centred: bool = False
+
+    def __post_init__(self) -> None:
+        sizes = ("features", "context", "width", "heads", "hidden", "layers")
+        check_counts(**{name: getattr(self, name) for name in sizes})
 
 
 class InContextClassifier(nn.Module):
@@ -53,10 +59,12 @@ class InContextClassifier(nn.Module):
         context_y: Tensor | ArrayLike,
         query: Tensor | ArrayLike,
     ) -> Tensor:
-        """(batch, points, features), (batch, points) of 0 or 1, (batch, features) -> (batch,)."""
-        x = self._as_tensor("context_x", context_x)
-        y = self._as_tensor("context_y", context_y)
-        q = self._as_tensor("query", query)
+        """(batch, points, features), (batch, points) of 0 or 1, (batch, features) -> (batch,).
+
+        Raises InputError for other shapes or labels, and for values that are not finite.
+        """
+        given = {"context_x": context_x, "context_y": context_y, "query": query}
+        x, y, q = (as_real_tensor(v, name).to(self.readout.weight) for name, v in given.items())
         self._check(x, y, q)
         if self.architecture.centred:
             centre = x.mean(1)
@@ -73,30 +81,12 @@ class InContextClassifier(nn.Module):
         logits: Tensor = self.readout(last(tokens, slice(-1, None)))
         return logits[:, 0, 0]
 
-    def _as_tensor(self, name: str, values: Tensor | ArrayLike) -> Tensor:
-        like = self.readout.weight
-        try:
-            return torch.as_tensor(values, dtype=like.dtype, device=like.device)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{name} is not an array of numbers: {error}") from None
-
     def _check(self, x: Tensor, y: Tensor, q: Tensor) -> None:
         features, longest = self.architecture.features, self.architecture.context
         if x.ndim != 3 or x.shape[2] != features:
             raise InputError(
                 f"context_x has shape {tuple(x.shape)}; expected (batch, points, {features})"
             )
-        batch, points, _ = x.shape
-        if not 1 <= points <= longest:
-            raise InputError(f"the context has {points} points; the model takes 1 to {longest}")
-        if y.shape != (batch, points):
-            raise InputError(f"context_y has shape {tuple(y.shape)}; expected {(batch, points)}")
-        if q.shape != (batch, features):
-            raise InputError(f"query has shape {tuple(q.shape)}; expected {(batch, features)}")
-        for name, wrong, rule in (
-            ("context_x", ~x.isfinite(), "is not finite"),
-            ("context_y", (y != 0) & (y != 1), "is neither 0 nor 1"),
-            ("query", ~q.isfinite(), "is not finite"),
-        ):
-            if wrong.any():
-                raise InputError(f"{name}{wrong.nonzero()[0].tolist()} {rule}")
+        if not 1 <= x.shape[1] <= longest:
+            raise InputError(f"the context has {x.shape[1]} points; the model takes 1 to {longest}")
+        check_inputs(x, y, q)
