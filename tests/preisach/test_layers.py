@@ -1,10 +1,12 @@
 from functools import partial
 
 import pytest
+import safetensors.torch
 import torch
 
 from attnproof import preisach
 from attnproof.errors import InputError
+from support import ROOT
 
 BUILDERS = {
     "pal": partial(preisach.PAL, 6, 5),
@@ -136,3 +138,28 @@ def test_bad_settings_are_refused():
         BUILDERS["encoder"]().stream(torch.zeros(1, 2, 6))
     with pytest.raises(InputError, match="the state must be"):
         BUILDERS["pal"]().stream(torch.zeros(1, 2, 6), torch.zeros(2, 6, 1))
+    for settings in ({"levels": 4.5}, {"layers": 0}, {"hidden": 0}):
+        with pytest.raises(InputError, match="whole number"):
+            preisach.PALTransformer(4, 2, **settings)
+    with pytest.raises(InputError, match="must be a tensor"):
+        BUILDERS["pal"]()(torch.zeros(1, 2, 6).numpy())
+
+
+@pytest.mark.parametrize("name", BUILDERS)
+@pytest.mark.parametrize(("saved", "built"), [("smooth", "hard"), ("hard", "smooth")])
+def test_weights_know_their_relays(name, saved, built):
+    weights = safetensors.torch.save(BUILDERS[name](relays=saved).state_dict())
+    BUILDERS[name](relays=saved).load_state_dict(safetensors.torch.load(weights))
+    layer = BUILDERS[name](relays=built)
+    assert ("relays='smooth'" in repr(layer)) == (built == "smooth")
+    with pytest.raises(InputError, match=f"saved with {saved} relays"):
+        layer.load_state_dict(safetensors.torch.load(weights), strict=False)
+
+
+def test_the_weights_of_version_1_load_whole():
+    stored = safetensors.torch.load_file(ROOT / "tests/stored/preisach-attention.v1.safetensors")
+    x, y = stored.pop("x"), stored.pop("y")
+    layer = preisach.PreisachAttention(4, 2, 5)
+    with pytest.warns(UserWarning, match="taken as smooth"):
+        layer.load_state_dict(stored)
+    torch.testing.assert_close(layer(x), y)

@@ -163,9 +163,56 @@ def test_shapes_and_types():
         ([0], [0, 1], np.full((2, 2), np.nan), "measure must be finite"),
         (0, [0, 1], np.ones((2, 2)), "u must be"),
         ([[0], [0]], [0, 1], np.ones((3, 2, 2)), "do not broadcast"),
-        (["a"], [0, 1], np.ones((2, 2)), "arrays of numbers"),
+        (["a"], [0, 1], np.ones((2, 2)), "u is not an array of numbers"),
     ],
 )
 def test_bad_input_is_refused(u, levels, measure, message):
     with pytest.raises(InputError, match=message):
         preisach.scan(u, levels, measure)
+
+
+def test_a_transposed_measure_is_refused():
+    measure = random(7, 7).tril(-1)
+    for wrong in (measure.T, measure.T + torch.eye(7), torch.stack([measure, measure.T])):
+        with pytest.raises(InputError, match="transposed"):
+            preisach.scan(LEVELS, LEVELS, wrong)
+    assert not preisach.scan(LEVELS, LEVELS, 0 * measure).any()
+
+
+@pytest.mark.parametrize("relays", ["hard", "straight-through"])
+@pytest.mark.parametrize(
+    ("of_input", "of_levels"),
+    [
+        (torch.float64, torch.float32),
+        (torch.float32, torch.float64),
+        (torch.float16, torch.float32),
+    ],
+)
+@pytest.mark.parametrize("computed", [False, True])
+def test_a_relay_switches_on_its_level_in_any_two_precisions(relays, of_input, of_levels, computed):
+    tenths = torch.arange(-10, 11, dtype=torch.float64) / 10
+    levels = torch.linspace(-1, 1, 21, dtype=of_levels) if computed else tenths.to(of_levels)
+    u, measure = torch.cat([tenths, tenths.flip(0)]), random(21, 21)
+    found = preisach.scan(u.to(of_input), levels, measure, relays)
+    torch.testing.assert_close(found, on_grid(u, tenths, measure))
+
+
+def test_only_rounding_is_forgiven():
+    levels, measure = torch.tensor([0, 1e-9, 0.1]), torch.ones(3, 3)
+    near = torch.tensor([0.9e-9, 1e-9, 0.099999, 0.1], dtype=torch.float64)
+    assert preisach.scan(near, levels, measure).tolist() == [0, 1, 1, 3]
+    assert preisach.scan([0.5 - 1e-15], [0, 0.5], np.ones((2, 2))).tolist() == [0]
+
+
+def test_slips_are_refused_by_the_other_entries():
+    masked = np.ma.masked_equal([0.0, -9999.0], -9999)
+    with pytest.raises(InputError, match="masked"):
+        preisach.scan(masked, [0, 1], np.ones((2, 2)))
+    with pytest.raises(InputError, match="nan at sample 1"):
+        preisach.extrema([0, np.nan, 1])
+    with pytest.raises(InputError, match="strictly increasing"):
+        preisach.extrema([0, 1], LEVELS.flip(0))
+    heads = preisach.RangeHeads(torch.tensor([0, 0.1, 1]))
+    assert heads([0.1, 1.0]).tolist() == pytest.approx([0, 0.9], abs=1e-6)
+    with pytest.raises(InputError, match=r"0\.5 is not on the grid"):
+        heads([0.1, 0.5])

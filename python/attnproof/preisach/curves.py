@@ -1,9 +1,10 @@
-"""Compiled loops for fitted models: each relay's share of a curve, and the inverse of a curve."""
+"""Compiled loops for fitted models: each relay's share of a curve, its inverse, its sweeps."""
 
 import numpy as np
 
+from attnproof.jit import compiled
 from attnproof.preisach import kernels
-from attnproof.preisach.kernels import Array, compiled, enclosed
+from attnproof.preisach.kernels import Array, enclosed
 
 _BISECTIONS = 60
 
@@ -55,16 +56,17 @@ def _reversible(rise: Array, key: float) -> float:
 
 
 @compiled
-def invert(table: Array, rise: Array, before: Array, wanted: Array) -> Array:
-    """Keys that give the wanted totals. No weight is negative, so each branch can be bisected."""
+def invert(table: Array, rise: Array, before: Array, wanted: Array, highest: float) -> Array:
+    """Keys up to `highest` that give the wanted totals. No branch turns back, so each can be
+    bisected."""
     stack, outputs = np.zeros((2, len(before) + len(wanted) + 1))
     keys, top = np.append(before, wanted), 0
-    rounding = 1e-13 * (table[-1, 0] + rise[-1])
+    rounding = 1e-13 * (abs(table[-1, 0]) + rise[-1])
     for t in range(len(keys)):
         if t >= len(before):
             target, near = keys[t], stack[top]
             gap = target - outputs[top] - _reversible(rise, near)
-            far = near if abs(gap) <= rounding else (len(rise) - 1.0) * (gap > 0)
+            far = near if abs(gap) <= rounding else highest * (gap > 0)
             for _ in range(_BISECTIONS):
                 middle = (near + far) / 2
                 if middle in (near, far):
@@ -78,3 +80,20 @@ def invert(table: Array, rise: Array, before: Array, wanted: Array) -> Array:
             top = base + 1
             stack[top], outputs[top] = keys[t], output
     return keys[len(before) :]
+
+
+@compiled
+def sweep_sizes(u: Array, least_turn: float) -> Array:
+    """For each sample that carries a sweep further, the size of that sweep; for others 0.
+
+    A sweep ends where the input turns back by more than `least_turn`.
+    """
+    sweeps, sizes = np.full(len(u), -1), np.zeros(len(u) + 1)
+    sweep, direction, origin, furthest = 0, 0.0, u[0], u[0]
+    for t in range(1, len(u)):
+        step = u[t] - furthest
+        if direction * step <= 0 and abs(step) > least_turn:
+            sweep, direction, origin = sweep + 1, np.sign(step), furthest
+        if direction * step > 0:
+            furthest, sweeps[t], sizes[sweep] = u[t], sweep, abs(u[t] - origin)
+    return sizes[sweeps]

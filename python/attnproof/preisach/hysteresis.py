@@ -1,90 +1,169 @@
-"""A fitted Preisach model: predicting, inverting, saving and loading. It needs no torch."""
+"""A fitted Preisach model, which predicts and inverts. It needs no torch."""
 
-import json
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, get_args
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from attnproof.errors import InputError, unknown
-from attnproof.files import StrPath, read_text, write_atomically
 from attnproof.preisach import curves, kernels
-from attnproof.preisach.columns import Floats
-from attnproof.preisach.measurements import Start
+from attnproof.preisach.measurements import Floats, Start, as_samples
 
-FORMAT = "attnproof.preisach.model"
-VERSION = 1
+#: Whether the output lags behind the input, as a magnet's moment does, or runs ahead of it, as
+#: the force in a yielding wall does.
+Loops = Literal["lag", "lead"]
+
+# The share of a range by which a printed and rounded number may pass its end.
+_ROUNDING = 1e-5
+
+
+class OutOfRange(InputError):
+    """An input or a wanted output for which the model has no measured answer."""
+
+    def __init__(self, what: str, sample: int, value: float, cause: str) -> None:
+        super().__init__(
+            f"{what} {sample + 1}, {value:g}, {cause}. With saturate=True, the model stays at the "
+            "end of its range."
+        )
+        self.what, self.sample, self.value, self.cause = what, sample, value, cause
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (self.what, self.sample, self.value, self.cause)
 
 
 @dataclass(frozen=True)
 class Hysteresis:
-    """offset + sign · (smooth relays + a reversible part). It saturates outside its levels."""
+    """offset + sign · (a reversible part ± smooth relays): plus if the loops lag, else minus."""
 
+    #: (L,), increasing.
     levels: Floats
-    #: Not negative. As in `scan`, only the entries below the diagonal count.
+    #: (L, L), not negative. As in `scan`, only the entries below the diagonal count.
     measure: Floats
-    #: How much the reversible part rises from each level to the next. Not negative.
+    #: (L − 1,): how much the reversible part rises from each level to the next. Not negative.
     reversible: Floats
     offset: float
     #: −1 if the output falls as the input rises.
     sign: int = 1
+    #: The start of the data that it was fitted to.
     start: Start = "demagnetised"
     names: tuple[str, str] = ("input", "output")
     #: How well it fitted its data.
     errors: dict[str, float] = field(default_factory=dict)
+    loops: Loops = "lag"
+    #: Whether it was fitted to reversal curves.
+    reversal_curves: bool = False
+    #: Whether the last level is an input at which no output was measured: the saturating field.
+    unmeasured_top: bool = False
+    #: How far the measured outputs went beyond the fitted ones. `invert` allows that much.
+    margin: float = 0.0
 
     def __post_init__(self) -> None:
         count = self.levels.size
         shapes = self.levels.shape, self.measure.shape, self.reversible.shape
-        if count < 2 or shapes != ((count,), (count, count), (count - 1,)):
+        if count < 2 + self.unmeasured_top or shapes != ((count,), (count, count), (count - 1,)):
             raise InputError(f"levels, measure and reversible do not fit together: {shapes}")
-        weights = np.append(self.measure, self.reversible)
+        weights = np.append(self.measure, [*self.reversible, self.margin])
         if not np.isfinite([*self.levels, self.offset, weights.sum()]).all():
             raise InputError("the model holds NaN or an infinity")
         if (np.diff(self.levels) <= 0).any() or (weights < 0).any() or self.sign not in (1, -1):
             raise InputError("levels must increase, no weight may be negative, and sign is ±1")
+        if np.triu(self.measure, 1).any() and not np.tril(self.measure, -1).any():
+            raise InputError("measure has weights only above its diagonal. Is it transposed?")
+        if self.loops not in get_args(Loops):
+            raise InputError(unknown("kind of loops", self.loops, get_args(Loops)))
+        if self.loops == "lead" and (self.reversible * 1.000001 < steepest(self.measure)).any():
+            raise InputError("where the loops lead, the reversible part must outweigh the relays")
         lead_in(self.levels, self.start)
 
     @cached_property
     def _table(self) -> Floats:
         table = np.tril(self.measure, -1)[:, ::-1].cumsum(1)[:, ::-1].cumsum(0)
-        return np.pad(table, ((1, 0), (0, 1)))
+        return np.pad(table if self.loops == "lag" else -table, ((1, 0), (0, 1)))
 
     @cached_property
     def _rise(self) -> Floats:
         return np.append(0, self.reversible.cumsum())
 
     @property
+    def default_start(self) -> Start:
+        """The start of the fitted data. Reversal curves start high only because the instrument
+        saturates the specimen, so their model starts demagnetised."""
+        return "demagnetised" if self.reversal_curves else self.start
+
+    @property
+    def input_range(self) -> tuple[float, float]:
+        """The least and the greatest input at which an output was measured."""
+        return float(self.levels[0]), float(self.levels[-2 if self.unmeasured_top else -1])
+
+    @property
     def output_range(self) -> tuple[float, float]:
+        """The least and the greatest output, at the ends of the levels."""
         other = self.offset + self.sign * float(self._table[-1, 0] + self._rise[-1])
         return min(self.offset, other), max(self.offset, other)
 
-    def predict(self, u: ArrayLike, start: Start | None = None) -> Floats:
-        """The output after each input, in time order."""
-        inputs = _samples(u, "input")
-        history = np.append(lead_in(self.levels, start or self.start), inputs)[None]
+    def predict(
+        self, u: ArrayLike, start: Start | None = None, *, saturate: bool = False
+    ) -> Floats:
+        """The output after each input of `u`, (n,), from `start` or else `default_start`.
+
+        An input outside `input_range` raises InputError, unless `saturate` asks for the model to
+        stay at its end there. The saturating field of reversal curves is taken, and gives NaN, as
+        in their `Measurement`.
+        """
+        inputs = as_samples(u, "input")
+        unmeasured = (inputs == self.levels[-1]) & (self.unmeasured_top and not saturate)
+        if not saturate:
+            self.check_inputs(np.where(unmeasured, self.levels[0], inputs))
+        history = np.append(lead_in(self.levels, start or self.default_start), inputs)[None]
         relays, parents = np.empty_like(history), np.empty((0, 0), np.int32)
         which = np.zeros(1, np.int64)
         kernels.smooth_forward(history, self.levels, self._table[None], which, relays, parents)
         total = relays[0, history.size - len(inputs) :] + np.interp(inputs, self.levels, self._rise)
-        return np.asarray(self.offset + self.sign * total)
+        return np.where(unmeasured, np.nan, self.offset + self.sign * total)
 
-    def invert(self, wanted: ArrayLike, start: Start | None = None) -> Floats:
-        """The inputs that give these outputs, each as near to the one before as it can be."""
-        outputs, (low, high) = _samples(wanted, "wanted output"), self.output_range
-        # A measured extreme may lie just beyond the fitted one, and gets the nearest input.
-        slack = max(1e-4, 3 * self.errors.get("fitted", 0)) * (high - low)
-        if len(beyond := np.flatnonzero((outputs < low - slack) | (outputs > high + slack))):
-            raise InputError(
-                f"wanted output {beyond[0] + 1}, {outputs[beyond[0]]:g}, is out of reach: "
-                f"the model gives {low:g} to {high:g}"
-            )
+    def check_inputs(self, inputs: Floats) -> None:
+        """Raises InputError for the first of `inputs` that is outside `input_range`."""
+        low, high = self.input_range
+        slack = _ROUNDING * (high - low)
+        if len(outside := np.flatnonzero((inputs < low - slack) | (inputs > high + slack))):
+            cause = f"is outside the range that the model was fitted on, {low:g} to {high:g}"
+            raise OutOfRange("input", int(outside[0]), inputs[outside[0]], cause)
+
+    def invert(
+        self, wanted: ArrayLike, start: Start | None = None, *, saturate: bool = False
+    ) -> Floats:
+        """The inputs that give the outputs `wanted`, (n,), each as near to the one before as it
+        can be, from `start` or else `default_start`.
+
+        An output that no input within `input_range` gives raises InputError, unless `saturate`
+        asks for the end of that range.
+        """
+        outputs, highest = as_samples(wanted, "wanted output"), self.input_range[1]
         grid = np.arange(len(self.levels), dtype=np.float64)
-        before = np.interp(lead_in(self.levels, start or self.start), self.levels, grid)
-        keys = curves.invert(self._table, self._rise, before, self.sign * (outputs - self.offset))
-        return np.interp(keys, grid, self.levels)
+        history = lead_in(self.levels, start or self.default_start)
+        before = np.interp(np.append(history, min(history[-1], highest)), self.levels, grid)
+        totals, top = self.sign * (outputs - self.offset), grid[self.levels == highest][0]
+        inputs = np.interp(
+            curves.invert(self._table, self._rise, before, totals, top), grid, self.levels
+        )
+        if not saturate:
+            reached = self.predict(inputs, start, saturate=True)
+            slack = self.margin + _ROUNDING * np.ptp(self.output_range)
+            if len(missed := np.flatnonzero(np.abs(reached - outputs) > slack)):
+                cause = f"is out of reach: the model gets no further than {reached[missed[0]]:g}"
+                raise OutOfRange("wanted output", int(missed[0]), outputs[missed[0]], cause)
+        return inputs
+
+
+def steepest(measure: Floats) -> Floats:
+    """For each cell between two levels, the most that the relays change on a way through it.
+
+    The relay of the cell itself is a triangle, which at its steepest changes twice as fast.
+    """
+    relays = np.tril(measure, -1)
+    return np.asarray(np.maximum(relays.sum(1)[1:], relays.sum(0)[:-1]) + relays.diagonal(-1))
 
 
 def lead_in(levels: Floats, start: Start) -> Floats:
@@ -97,54 +176,3 @@ def lead_in(levels: Floats, start: Start) -> Floats:
     centre = 0.0 if levels[0] < 0 < levels[-1] else (levels[0] + levels[-1]) / 2
     swings = np.linspace(np.abs(levels - centre).max(), 0, 4 * len(levels))
     return np.asarray(centre + swings * (-1) ** np.arange(len(swings)))
-
-
-def _samples(values: ArrayLike, name: str) -> Floats:
-    samples = np.asarray(values, dtype=np.float64)
-    if samples.ndim != 1:
-        raise InputError(f"the {name} must be one row of samples; got the shape {samples.shape}")
-    if len(bad := np.flatnonzero(~np.isfinite(samples))):
-        raise InputError(f"{name} {bad[0] + 1} is {samples[bad[0]]}")
-    return samples
-
-
-def save(model: Hysteresis, path: StrPath) -> None:
-    stored = {
-        "format": FORMAT,
-        "version": VERSION,
-        "names": model.names,
-        "start": model.start,
-        "errors": model.errors,
-        "offset": model.offset,
-        "sign": model.sign,
-        "levels": model.levels.tolist(),
-        "reversible": model.reversible.tolist(),
-        "measure": model.measure.tolist(),
-    }
-    write_atomically(path, json.dumps(stored, allow_nan=False) + "\n")
-
-
-def load(path: StrPath) -> Hysteresis:
-    text = read_text(path)
-    try:
-        stored: dict[str, Any] = json.loads(text)
-        found = stored["format"], stored["version"]
-        if found != (FORMAT, VERSION):
-            raise ValueError(f"its format is {found}, and this release reads {(FORMAT, VERSION)}")
-        levels, measure, reversible = (
-            np.array(stored[key], dtype=np.float64) for key in ("levels", "measure", "reversible")
-        )
-        first, second = map(str, stored["names"])
-        return Hysteresis(
-            levels,
-            measure,
-            reversible,
-            float(stored["offset"]),
-            stored["sign"],
-            stored["start"],
-            (first, second),
-            {name: float(value) for name, value in dict(stored["errors"]).items()},
-        )
-    except (ValueError, KeyError, TypeError, RecursionError, OverflowError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path}: not a model from `attnproof preisach fit`: {cause}") from None

@@ -7,29 +7,20 @@ Samples are numbered from 1, and 0 stands for the start, where every relay is of
 `table[h, l]` is the weight of the relays (i, j) with l ≤ j < i < h.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from attnproof.jit import compiled, inlined
+
 Array = NDArray[Any]
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Entries under the stack that nothing wipes, so that looking three pairs down needs no test.
 _GUARDS = 8
 _BUCKETS_PER_LEVEL = 4
 # A lookup, because a branch on the direction would be mispredicted half the time.
 _SIGNS = np.array([1.0, -1.0])
-
-
-def compiled(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def inlined(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(inline="always", error_model="numpy")(function))
 
 
 class LevelIndex(NamedTuple):

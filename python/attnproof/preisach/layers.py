@@ -1,13 +1,16 @@
 """Preisach attention. Every layer is causal, takes a padding mask, and streams."""
 
 import math
+import warnings
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from attnproof.errors import InputError, unknown
 from attnproof.nn import Tap
-from attnproof.preisach.checks import MAX_LEVELS, check_values
+from attnproof.nn.arguments import as_real_tensor, check_counts
+from attnproof.preisach.checks import MAX_LEVELS, check_levels
 from attnproof.preisach.operator import RELAYS, Relays, extrema, scan
 
 #: A count of evenly spaced levels from −1 to 1, or the levels themselves.
@@ -17,7 +20,8 @@ Levels = int | Tensor
 class PAL(nn.Module):
     """One Preisach operator for each channel, (batch, n, channels) to the same shape.
 
-    The input is used as it is, and saturates outside the levels.
+    The input is used as it is, and saturates outside the levels. The state dict says whether the
+    relays are smooth, and loading weights of the other kind raises InputError.
     """
 
     levels: Tensor
@@ -26,11 +30,21 @@ class PAL(nn.Module):
         super().__init__()
         if relays not in RELAYS:
             raise InputError(unknown("kind of relays", relays, RELAYS))
-        if channels < 1:
-            raise InputError(f"there must be at least one head or channel, not {channels}")
+        check_counts(channels=channels)
         self.channels, self.relays = channels, relays
         self.register_buffer("levels", _grid(levels))
         self.weights = nn.Parameter(torch.randn(channels, *self.levels.shape * 2).tril(-1))
+        self.register_load_state_dict_pre_hook(_check_saved_relays)
+
+    def extra_repr(self) -> str:
+        return f"channels={self.channels}, levels={len(self.levels)}, relays={self.relays!r}"
+
+    def get_extra_state(self) -> Tensor:
+        """1 for smooth relays, and 0 for those with hard values. Any format can hold a tensor."""
+        return self.levels.new_tensor(self.relays == "smooth")
+
+    def set_extra_state(self, state: Tensor) -> None:
+        """There is nothing to set: it was checked before any weight was loaded."""
 
     @property
     def measure(self) -> Tensor:
@@ -69,28 +83,50 @@ class PAL(nn.Module):
             history = torch.cat([state, history], -1)
         if padding_mask is None:
             return history
-        # Relays ignore a repeat, and the lowest level leaves them all off.
-        history = torch.cat([self.levels[:1].expand(len(u), self.channels, 1), history], -1)
+        # Relays ignore a repeat, and an input under the levels leaves them all off.
+        under = (2 * self.levels[:1] - self.levels[-1:]).to(history.dtype)
+        under = under if history.is_floating_point() else self.levels[:1]
+        history = torch.cat([under.expand(len(u), self.channels, 1), history], -1)
         padded = nn.functional.pad(padding_mask, (history.shape[-1] - u.shape[1], 0))
         latest = (torch.arange(history.shape[-1], device=u.device) * ~padded).cummax(-1).values
         return history.gather(-1, latest.unsqueeze(1).expand_as(history))
+
+
+def _check_saved_relays(layer: PAL, saved: dict[str, Any], prefix: str, *_: object) -> None:
+    """The same weights compute another function with the other kind of relay."""
+    key, kinds = f"{prefix}_extra_state", ("hard", "smooth")
+    ours, name = kinds[layer.relays == "smooth"], prefix.rstrip(".") or "the layer"
+    if key not in saved and f"{prefix}weights" in saved:
+        warnings.warn(
+            f"the weights of {name} do not say which relays they were trained with, and are taken "
+            f"as {ours}. Save them again to record that.",
+            stacklevel=2,
+        )
+    theirs = kinds[bool(saved.setdefault(key, layer.get_extra_state()))]
+    if theirs != ours:
+        raise InputError(
+            f"the weights of {name} were saved with {theirs} relays, and it has {ours} ones. "
+            f"Build it with relays={theirs!r}."
+        )
 
 
 class PreisachAttention(nn.Module):
     """Multi-head Preisach attention, (batch, n, d_model) to the same shape.
 
     Each head projects the token to one signal, which tanh keeps within the levels. With `hard`
-    relays the projections get the gradient of smooth ones. Taps: `signals` and `mixed`.
+    relays the projections get the gradient of smooth ones. Taps: `signals` and `mixed`, each
+    (batch, n, heads).
     """
 
     def __init__(
         self, d_model: int, heads: int, levels: Levels = 16, relays: Relays = "smooth"
     ) -> None:
         super().__init__()
+        check_counts(d_model=d_model, heads=heads)
         self.d_model = d_model
         self.pal = PAL(heads, levels, "straight-through" if relays == "hard" else relays)
         self.input, self.output = nn.Linear(d_model, heads), nn.Linear(heads, d_model)
-        self.signals, self.mixed = Tap(), Tap()
+        self.signals, self.mixed = Tap(), Tap(head_axis=2)
 
     def forward(self, x: Tensor, padding_mask: Tensor | None = None) -> Tensor:
         return self._write(self.pal(self._read(x, padding_mask), padding_mask))
@@ -134,6 +170,7 @@ class VectorPreisachAttention(PreisachAttention):
         directions: int = 4,
         relays: Relays = "smooth",
     ) -> None:
+        check_counts(heads=heads, directions=directions)
         super().__init__(d_model, heads * directions, levels, relays)
         self.input, self.output = nn.Linear(d_model, 2 * heads), nn.Linear(heads, d_model)
         angles = torch.arange(directions) * math.pi / directions
@@ -149,6 +186,9 @@ class VectorPreisachAttention(PreisachAttention):
 
 
 def check_sequence(x: Tensor, width: int, padding_mask: Tensor | None) -> None:
+    for name, given in (("the input", x), ("padding_mask", padding_mask)):
+        if not isinstance(given, Tensor | None):
+            raise InputError(f"{name} must be a tensor, not {type(given).__name__}")
     if x.ndim != 3 or x.shape[2] != width:
         raise InputError(f"the input must be (batch, n, {width}); got {tuple(x.shape)}")
     if padding_mask is not None and (
@@ -161,12 +201,14 @@ def check_sequence(x: Tensor, width: int, padding_mask: Tensor | None) -> None:
 
 
 def _grid(levels: Levels) -> Tensor:
-    grid = torch.as_tensor(levels)
+    grid = as_real_tensor(levels, "levels")
+    if grid.ndim == 0:
+        check_counts(2, levels=grid.item())
     count = int(grid) if grid.ndim == 0 else len(grid)
     if grid.ndim > 1 or not 2 <= count <= MAX_LEVELS:
         raise InputError(f"there must be from 2 to {MAX_LEVELS:,} levels in one row, not {count}")
     if grid.ndim == 0:
         return torch.linspace(-1, 1, count)
     grid = grid.detach().to(torch.get_default_dtype(), copy=True)
-    check_values(grid.new_zeros(0, 0), grid, grid.new_zeros(0, 1, 1))
+    check_levels(grid)
     return grid

@@ -11,6 +11,7 @@ from torch import Tensor
 from attnproof.preisach import kernels
 from attnproof.preisach.checks import check_values
 from attnproof.preisach.kernels import Array
+from attnproof.preisach.portable import portable_scan
 
 # Under this many samples a thread costs more than it saves.
 _SAMPLES_PER_THREAD = 50_000
@@ -106,7 +107,15 @@ def _save(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, Tensor]) -> N
 
 
 def _backward(ctx: Any, grad: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
-    d_u, d_tables = _scan_backward(grad, *ctx.saved_tensors, ctx.smooth)
+    if torch.is_grad_enabled():
+        # The gradient is itself to be differentiated, which only plain torch allows.
+        u, levels, tables, which = ctx.saved_tensors[:4]
+        pull_back = torch.func.vjp(
+            lambda u, tables: portable_scan(u, levels, tables, which, ctx.smooth), u, tables
+        )[1]
+        d_u, d_tables = pull_back(grad)
+    else:
+        d_u, d_tables = _scan_backward(grad, *ctx.saved_tensors, ctx.smooth)
     return d_u, None, d_tables, None, None, None
 
 

@@ -10,7 +10,8 @@ from attnproof.preisach.measurements import Measurement
 def plot_fit(model: Hysteresis, data: Measurement) -> Figure:
     figure = Figure(figsize=(15, 4.6), layout="constrained")
     loops, errors, plane = figure.subplots(1, 3)
-    predicted = np.where(data.recorded, model.predict(data.input, data.start), np.nan)
+    predicted = model.predict(data.input, model.start, saturate=True)
+    predicted[~data.recorded] = np.nan
     loops.plot(data.input, data.output, color="0.6", lw=1.5, label="measured")
     loops.plot(data.input, predicted, color="C0", lw=0.4, label="model")
     loops.legend(loc="upper left")
@@ -28,9 +29,9 @@ def plot_fit(model: Hysteresis, data: Measurement) -> Figure:
     top = np.nanquantile(density, 0.99) or None
     mesh = plane.pcolormesh(model.levels, model.levels, density, cmap="magma_r", vmin=0, vmax=top)
     figure.colorbar(mesh, label="density", extend="max")
-    plane.set(xlabel="turns off at β", ylabel="turns on at α", title="Preisach plane")
-    measured = data.input[data.recorded].min(), data.input[data.recorded].max()
-    plane.set(xlim=measured, ylim=measured)
+    title = "Preisach plane" if model.loops == "lag" else "Preisach plane, of relays taken away"
+    plane.set(xlabel="turns off at β", ylabel="turns on at α", title=title)
+    plane.set(xlim=model.input_range, ylim=model.input_range)
     for panel in (loops, errors, plane):
         panel.locator_params(nbins=5)
     return figure

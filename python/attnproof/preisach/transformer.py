@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from attnproof.errors import InputError
 from attnproof.nn import Tap, sinusoids
+from attnproof.nn.arguments import check_counts
 from attnproof.preisach.layers import Levels, PreisachAttention, check_sequence
 from attnproof.preisach.operator import Relays
 
@@ -74,10 +75,11 @@ class PALTransformer(nn.Module):
         relays: Relays = "smooth",
     ) -> None:
         super().__init__()
+        hidden = 4 * d_model if hidden is None else hidden
+        check_counts(d_model=d_model, layers=layers, hidden=hidden)
         self.d_model, self.positions = d_model, positions
         self.layers = nn.ModuleList(
-            PALBlock(d_model, heads, levels, hidden or 4 * d_model, causal, relays)
-            for _ in range(layers)
+            PALBlock(d_model, heads, levels, hidden, causal, relays) for _ in range(layers)
         )
         self.norm = nn.LayerNorm(d_model)
 

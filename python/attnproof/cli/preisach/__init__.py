@@ -2,10 +2,10 @@
 
 import typer
 
-from attnproof.cli.preisach import measured, simulate
+from attnproof.cli.preisach import apply, fit, simulate
 
 app = typer.Typer(help="Hysteresis models, and Turing machines on them.", no_args_is_help=True)
-app.command()(measured.fit)
-app.command()(measured.run)
-app.command()(measured.invert)
+app.command()(fit.fit)
+app.command()(apply.run)
+app.command()(apply.invert)
 app.command()(simulate.simulate)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from attnproof.cli import output, paths
+from attnproof.cli import options, output, paths
 from attnproof.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def simulate(
     certify: Annotated[
         Path | None, typer.Option(metavar="OUT.json", help="Write a certificate for `check`.")
     ] = None,
+    encoding: options.Encoding = None,
     as_json: output.Json = False,
 ) -> None:
     """Run a Turing machine exactly, on two Preisach heads and a ReLU MLP."""
@@ -34,8 +35,8 @@ def simulate(
     from attnproof.preisach import machines
     from attnproof.preisach.machines.simulation import MAX_DEPTH, MAX_STEPS
 
-    paths.refuse_overwriting([file], certify)
-    machine = machines.read(file)
+    paths.check_outputs([file], (certify, paths.CERTIFICATE))
+    machine = machines.read(file, encoding)
     if certify:
         require_certifiable(machine, max_steps)
     with output.spinner("Generating tokens"):

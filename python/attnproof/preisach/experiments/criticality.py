@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
 from attnproof.experiments.record import Record
-from attnproof.preisach.kernels import Array, compiled
+from attnproof.jit import compiled
+from attnproof.preisach.kernels import Array
 from attnproof.preisach.operator import scan
 
 DISORDERS = (1.0, 1.5, 1.8, 2.0, 2.2, 2.4, 2.6, 2.8, 3.0, 3.5, 4.0, 5.0)

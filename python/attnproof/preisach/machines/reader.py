@@ -21,8 +21,9 @@ _SETTING = re.compile(r"([A-Za-z]+)\s*:(.*)")
 _Entry = tuple[tuple[str, str], Rule | None]
 
 
-def read(path: StrPath) -> Machine:
-    return parse(read_text(path), str(path))
+def read(path: StrPath, encoding: str | None = None) -> Machine:
+    """The machine in a file. Raises InputError, with the line, if it holds none."""
+    return parse(read_text(path, encoding), str(path))
 
 
 def parse(text: str, source: str = "machine") -> Machine:
