@@ -1,0 +1,12 @@
+import AttnProofBridge.BP.Model.Kind
+import AttnProofBridge.BP.Posterior.Kind
+import AttnProofBridge.BP.SigmoidTrace.Kind
+import AttnProofBridge.BP.Trace.Kind
+import AttnProofBridge.BP.Weights.Kind
+import AttnProofBridge.Core.Command
+
+/-! # The checker of this paper's certificates -/
+
+open AttnProof.Kinds in
+def main (arguments : List String) : IO UInt32 :=
+  AttnProof.Command.run [model, posterior, sigmoidTrace, trace, weights] arguments
