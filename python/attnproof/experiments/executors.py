@@ -54,7 +54,7 @@ def run_jobs(jobs: Sequence[Job], root: Path, submit: Submit, show: ShowProgress
         time.sleep(0.1)
 
 
-def _exit_with_parent() -> None:
+def exit_with_parent() -> None:
     """Without this, a killed run would leave its workers training."""
 
     def watch() -> None:
@@ -68,7 +68,7 @@ def _exit_with_parent() -> None:
 @contextmanager
 def _local_processes(workers: int | None) -> Iterator[Submit]:
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _exit_with_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), exit_with_parent)
     try:
         yield lambda job, root: pool.submit(execute, job, root)
     except BaseException as error:

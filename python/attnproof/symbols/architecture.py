@@ -24,6 +24,9 @@ class Architecture:
     rope: str = "EDC"
     #: The arity of each fixed token, if sources are in Polish notation and get tree positions.
     arities: Sequence[int] | None = None
+    #: Whether the encoder's heads also learn a bias for each way in which two tokens of the source
+    #: are related in its tree, such as parent or sibling. It needs `arities`.
+    tree_bias: bool = False
     #: What the cosines are multiplied by. None lets AdaCos adapt it during training.
     scale: float | None = None
     dropout: float = 0.0
@@ -46,5 +49,7 @@ class Architecture:
                 raise InputError(unknown("attention option", code, ATTENTION))
         if not set(self.rope) <= set("EDC"):
             raise InputError(f"rope takes the letters E, D and C, not {self.rope!r}")
+        if self.tree_bias and self.arities is None:
+            raise InputError("tree_bias needs the arities of the fixed tokens")
         if self.arities is not None and len(self.arities) != self.fixed_tokens:
             raise InputError(f"arities needs one number for each of {self.fixed_tokens} tokens")

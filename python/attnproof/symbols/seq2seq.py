@@ -12,7 +12,7 @@ from torch.nn import functional
 from attnproof.errors import InputError
 from attnproof.nn import Tap
 from attnproof.symbols.architecture import Architecture
-from attnproof.symbols.positions import tree_codes
+from attnproof.symbols.positions import tree_codes, tree_relations
 from attnproof.symbols.search import beam_search
 from attnproof.symbols.streams import NO_SYMBOL, Streams
 from attnproof.symbols.sublayers import Context, stack
@@ -21,8 +21,8 @@ MAX_SCALE = 100.0
 
 
 class EncoderDecoder(nn.Module):
-    """Taps, each (streams, length, d_model): `embedded`, and `directions`, the unit vectors that
-    the output compares with the table."""
+    """Taps, each (streams, length, d_model): `embedded`; `encoded`, the encoder's output; and
+    `directions`, the unit vectors that the output compares with the table."""
 
     #: Saved with the weights, so that a loaded model gives the same probabilities.
     scale: Tensor
@@ -34,7 +34,8 @@ class EncoderDecoder(nn.Module):
         self.encoder = stack(shape, "E", shape.layers)
         self.decoder = stack(shape, "DC", decoder_layers)
         self.encoder_norm = nn.LayerNorm(shape.d_model) if shape.norm_first else nn.Identity()
-        self.dropout, self.embedded, self.directions = nn.Dropout(shape.dropout), Tap(), Tap()
+        self.dropout = nn.Dropout(shape.dropout)
+        self.embedded, self.encoded, self.directions = Tap(), Tap(), Tap()
         first_scale = math.sqrt(2) * math.log(shape.fixed_tokens + 4)
         self.register_buffer("scale", torch.tensor(float(shape.scale or first_scale)))
 
@@ -68,9 +69,13 @@ class EncoderDecoder(nn.Module):
         logits = cosines.new_full((*cosines.shape[:2], size + 1), -math.inf)
         return logits.scatter(2, ids, self.scale.clone() * cosines)[..., :size]
 
-    def loss(self, source: Tensor, target: Tensor) -> Tensor:
+    def loss(self, source: Tensor, target: Tensor, caution: float = 0.0) -> Tensor:
         """The mean cross-entropy of the target's tokens. It is padded on the right and has no
-        `start`; a row without `end` gets one."""
+        `start`; a row without `end` gets one.
+
+        `caution` is added to the logit of `end` in the loss alone. A model trained so learns a
+        logit that is lower by as much, and stops only when it is sure that it may.
+        """
         self._check(source, target)
         shape = self.architecture
         target = self._ended(target)
@@ -88,6 +93,7 @@ class EncoderDecoder(nn.Module):
         if self.training and shape.scale is None:
             self._adapt_scale(cosines.detach(), right, unused)
         logits = (self.scale.clone() * cosines).masked_fill(unused, -math.inf)
+        logits[:, shape.end] += caution
         return -logits.log_softmax(1)[right].mean()
 
     def generate(self, source: Tensor, max_length: int = 100, beam: int = 1) -> Tensor:
@@ -123,15 +129,16 @@ class EncoderDecoder(nn.Module):
         visible = source != shape.pad
         visible |= ~visible.any(1, keepdim=True)
         weights = streams.fusion_weights(source)
-        context = Context(streams, self.unit_table(), visible[streams.row, None, None], weights)
+        context = Context(streams, self.unit_table(), visible[:, None, None], weights)
         x = self._embed(source, context)
         if shape.arities is not None:
             arities = source.new_tensor([*shape.arities, 0])[source.clamp(max=shape.fixed_tokens)]
             x = x + tree_codes(arities, shape.d_model).to(x)[streams.row]
+            context.relations = tree_relations(arities) if shape.tree_bias else None
         x = self.dropout(x)
         for sublayer in self.encoder.values():
             x = sublayer(x, context)
-        context.memory = self.encoder_norm(x), weights
+        context.memory = self.encoded(self.encoder_norm(x)), weights
         return context
 
     def _decode(self, tokens: Tensor, context: Context) -> Tensor:

@@ -1,5 +1,6 @@
 """The sublayers. Each has one set of weights for all streams."""
 
+import math
 from dataclasses import dataclass, field
 
 import torch
@@ -8,8 +9,10 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from attnproof.nn import Tap
 from attnproof.symbols.architecture import Architecture
-from attnproof.symbols.positions import rotated
+from attnproof.symbols.positions import RELATIONS, rotated
 from attnproof.symbols.streams import Streams
+
+_SHORT = 128
 
 
 @dataclass
@@ -19,10 +22,12 @@ class Context:
     streams: Streams
     #: The embedding rows, of unit length.
     table: Tensor
-    #: (streams, 1, 1, source length): false at padding.
+    #: (batch, 1, 1, source length): false at padding.
     visible: Tensor
     #: The fusion weights of the tokens at hand.
     weights: Tensor
+    #: (batch, source length, source length), if the encoder has a tree bias.
+    relations: Tensor | None = None
     #: The encoder's output, and its fusion weights.
     memory: tuple[Tensor, Tensor] | None = None
     #: How many target tokens the cache already holds.
@@ -33,9 +38,8 @@ class Context:
         streams, old = self.streams.selected(rows)
         memory = self.memory and (self.memory[0][old], self.memory[1][old])
         cache = {layer: (keys[old], values[old]) for layer, (keys, values) in self.cache.items()}
-        return Context(
-            streams, self.table, self.visible[old], self.weights[old], memory, self.seen, cache
-        )
+        visible, weights = self.visible[rows], self.weights[old]
+        return Context(streams, self.table, visible, weights, None, memory, self.seen, cache)
 
 
 class Sublayer(nn.Module):
@@ -67,9 +71,35 @@ class FeedForward(Sublayer):
         return result
 
 
+class TreeBias(nn.Module):
+    """A learned score for each head and each relation in the source's tree."""
+
+    # Scores must reach several units, where the other weights are near a tenth.
+    _GAIN = 8.0
+
+    def __init__(self, heads: int, aggregated: bool) -> None:
+        super().__init__()
+        every, some = slice(None), slice(1, None)
+        itself, parent, first, later = (0, 0, every), (1, 0, every), (0, 1, 0), (0, 1, 1)
+        descendants, ancestors = (0, some, every), (some, 0, every)
+        # Each head starts on one relation, which it would take long to find. Every fourth is free.
+        favoured = [itself, descendants, ancestors] if aggregated else [parent, first, later]
+        table = torch.zeros(heads, *RELATIONS)
+        for place, relation in enumerate(favoured):
+            table[place::4, *relation] = 1
+        table[:, 0, 0] = table[:, 0, 0].clamp(min=0.5 * (torch.arange(heads) % 4 < 3).unsqueeze(1))
+        self.table = nn.Parameter(table.flatten())
+
+    def forward(self, relations: Tensor) -> Tensor:
+        """From (batch, length, length) to (batch, heads, length, length)."""
+        table = self._GAIN * self.table.view(-1, math.prod(RELATIONS))
+        return table.index_select(1, relations.flatten()).view(-1, *relations.shape).transpose(0, 1)
+
+
 class Attention(Sublayer):
     """`code` is E, D or C (encoder, decoder or cross), and then P or A: the keys come from the
-    query's own stream, or from the fused view. Taps, for A: `apart` and `fused`."""
+    query's own stream, or from the fused view. Taps: `weights` (streams, heads, queries, keys),
+    and for A also `apart` and `fused`."""
 
     def __init__(self, shape: Architecture, code: str) -> None:
         super().__init__(shape)
@@ -78,6 +108,9 @@ class Attention(Sublayer):
         self.query, self.key, self.value, self.output = (
             nn.Linear(shape.d_model, shape.d_model) for _ in range(4)
         )
+        biased = shape.tree_bias and self.place == "E"
+        self.tree_bias = TreeBias(shape.heads, self.aggregated) if biased else None
+        self.weights = Tap()
         if self.aggregated:
             self.apart, self.fused = Tap(), Tap()
 
@@ -93,11 +126,27 @@ class Attention(Sublayer):
             keys, values = torch.cat([past[0], keys], 2), torch.cat([past[1], values], 2)
         if self.place != "E":
             context.cache[self] = keys, values
-        # After the first call a search gives one token at a time, which may see all before it.
-        mask, causal = (None, not context.seen) if self.place == "D" else (context.visible, False)
-        mixed = scaled_dot_product_attention(queries, keys, values, mask, is_causal=causal)
+        mixed = self._attend(queries, keys, values, self._bias(queries, keys, context))
         result: Tensor = self.output(mixed.transpose(1, 2).flatten(2))
         return result
+
+    def _bias(self, queries: Tensor, keys: Tensor, context: Context) -> Tensor:
+        """What is added to the scores: −∞ for the keys that a query may not see."""
+        if self.place == "D":
+            hidden = queries.new_full((queries.shape[2], keys.shape[2]), -math.inf)
+            return hidden.triu(1 + context.seen)
+        bias = torch.where(context.visible, 0, -math.inf).to(queries)
+        if self.tree_bias is not None:
+            bias = bias + self.tree_bias(context.relations)
+        return bias.index_select(0, context.streams.row)
+
+    def _attend(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+        # The fused kernel saves memory on long inputs, but is slower on those of a formula's size.
+        if keys.shape[2] > _SHORT and not self.weights.watched:
+            return scaled_dot_product_attention(queries, keys, values, bias)
+        scores = torch.add(bias, queries @ keys.mT, alpha=queries.shape[3] ** -0.5)
+        weights: Tensor = self.weights(scores.softmax(3))
+        return weights @ values
 
     def _read(
         self, x: Tensor, weights: Tensor, context: Context, first: int

@@ -1,109 +1,124 @@
 """Training on problems that are generated as they are needed."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+import math
+from itertools import accumulate, islice, pairwise
 from random import Random
 
 import torch
 from torch import Tensor, nn
 
-from attnproof.experiments.job import Result, Workspace
+from attnproof import assets
+from attnproof.experiments.job import Result, Settings, Workspace
 from attnproof.experiments.optimisers import Muon, triangle
+from attnproof.experiments.record import find_record
 from attnproof.experiments.training import Trainer
 from attnproof.symbols import checkpoints
-from attnproof.symbols.logic import generators
+from attnproof.symbols.batches import batches, named
+from attnproof.symbols.hints import Hints
+from attnproof.symbols.logic import datasets, generators
 from attnproof.symbols.logic.generators import Example
-from attnproof.symbols.logic.polish import SYMBOLS, renamed, symbols_of
 from attnproof.symbols.plain import PlainTransformer, convert
+from attnproof.symbols.recipe import Recipe
 from attnproof.symbols.seq2seq import EncoderDecoder
 from attnproof.symbols.solving import Solver
 from attnproof.symbols.vocabulary import VOCABULARIES
 
-# Batches are cut from this many at once, sorted by length, which spares most padding.
-_BATCHES_PER_BLOCK = 25
-
-
-@dataclass(frozen=True)
-class Recipe:
-    task: str
-    steps: int
-    batch: int = 64
-    rate: float = 0.005
-    weight_decay: float = 0.05
-    #: `muon`, or the paper's `adamw`.
-    optimiser: str = "muon"
-    shortest: int = 3
-    longest: int = 20
-    alphabet: int = 5
-    #: Symbols are named a, b, c... by first occurrence in the `source` or the `answer`, or freely.
-    naming: str = "free"
-    #: The share of the batches that are new. The rest repeat them.
-    fresh: float = 1.0
-    #: For a plain model: this many more steps after its conversion.
-    tuning_steps: int = 0
-    validation_size: int = 200
-
-
-# Variants with one recipe and seed see the same blocks, and solving their problems is slow.
-@lru_cache(maxsize=128)
-def _block(recipe: Recipe, seed: int, number: int) -> list[list[Example]]:
-    random = Random(f"symbols {recipe.task} {seed} {number}")
-    lengths = range(recipe.shortest, recipe.longest + 1)
-    found = generators.examples(recipe.task, "train", random, lengths, recipe.alphabet)
-    block = [_named(recipe, e) for e in islice(found, _BATCHES_PER_BLOCK * recipe.batch)]
-    block.sort(key=lambda example: (len(example[1]) // 4, len(example[0])))
-    batches = [block[k : k + recipe.batch] for k in range(0, len(block), recipe.batch)]
-    return random.sample(batches, len(batches))
-
-
-def _named(recipe: Recipe, example: Example) -> Example:
-    source, answer = example
-    if recipe.naming == "free":
-        return example
-    order = symbols_of(source if recipe.naming == "source" else answer + source)
-    return renamed(source, order, SYMBOLS), renamed(answer, order, SYMBOLS)
-
-
-def _fit(
-    model: EncoderDecoder, recipe: Recipe, workspace: Workspace, steps: range, stage: str
-) -> list[dict[str, float]]:
-    vocabulary, solver = VOCABULARIES[recipe.task], Solver(model, recipe.task)
-    lengths = range(recipe.shortest, recipe.longest + 1)
-    found = generators.examples(recipe.task, "validation", Random(0), lengths)
-    validation = [_named(recipe, e)[0] for e in generators.distinct(found, recipe.validation_size)]
-    blocks = max(1, round(recipe.fresh * steps.stop / _BATCHES_PER_BLOCK + 0.49))
-
-    def loss_at(step: int) -> Tensor:
-        number, place = divmod(steps[step], _BATCHES_PER_BLOCK)
-        batch = _block(recipe, workspace.job.seed, number % blocks)[place]
-        source, target = (vocabulary.encode(texts) for texts in zip(*batch, strict=True))
-        # Batches differ in length, and every token should count alike.
-        weight = sum(len(answer) + 1 for _, answer in batch) / (8 * recipe.batch)
-        return weight * model.loss(source.to(workspace.device), target.to(workspace.device))
-
-    def validate() -> dict[str, float]:
-        return {"accuracy": solver.accuracy(validation, beam=1)}
-
-    optimiser: torch.optim.Optimizer
-    if recipe.optimiser == "muon":
-        body = nn.ModuleList([model.encoder, model.decoder])
-        optimiser = Muon(model, body, recipe.rate, recipe.weight_decay)
-    else:
-        betas, decay = (0.9, 0.95), recipe.weight_decay
-        optimiser = torch.optim.AdamW(model.parameters(), recipe.rate, betas, weight_decay=decay)
-    trainer = Trainer(model, optimiser, triangle(optimiser, len(steps)), stage=stage)
-    every = max(1, len(steps) // (2 + len(steps) // 1_000))
-    history = trainer.fit(workspace, len(steps), loss_at, validate, every)
-    return [point | {"step": point["step"] + steps.start} for point in history]
+History = list[dict[str, float]]
 
 
 def train(workspace: Workspace) -> Result:
     """The job. Its settings hold a `recipe` and an `architecture`."""
-    recipe = Recipe(**workspace.job.settings["recipe"])
-    model = checkpoints.build(workspace.job.settings["architecture"]).to(workspace.device)
-    history = _fit(model, recipe, workspace, range(recipe.steps), "")
+    settings = workspace.job.settings
+    recipe = Recipe(**settings["recipe"])
+    model, history = _shipped_start(workspace) or (checkpoints.build(settings["architecture"]), [])
+    model.to(workspace.device)
+    ends = list(accumulate([0, recipe.steps, *recipe.more_legs]))
+    for first, last in pairwise(ends):
+        if not history or history[-1]["step"] < last:
+            history += _fit(model, recipe, workspace, range(first, last))
     if isinstance(model, PlainTransformer) and recipe.tuning_steps:
-        model, last = convert(model), recipe.steps + recipe.tuning_steps
-        history += _fit(model, recipe, workspace, range(recipe.steps, last), "tuning-")
+        model = convert(model)
+        history += _fit(model, recipe, workspace, range(ends[-1], ends[-1] + recipe.tuning_steps))
     return Result({"history": history}, checkpoints.to_bytes(model))
+
+
+def continues(settings: Settings, earlier: Settings) -> bool:
+    """Whether these settings are the earlier ones with at least one more leg."""
+    legs, done = (list(s["recipe"].get("more_legs", ())) for s in (settings, earlier))
+    shortened = {**settings, "recipe": settings["recipe"] | {"more_legs": done}}
+    return len(done) < len(legs) and legs[: len(done)] == done and shortened == earlier
+
+
+def _shipped_start(workspace: Workspace) -> tuple[EncoderDecoder, History] | None:
+    """The shipped model, if it has run the first legs of this job. So a long training needs no
+    more than the checkout to go on, on any machine."""
+    settings, record = workspace.job.settings, find_record("symbols.shipped")
+    task = settings["recipe"]["task"]
+    earlier = record.settings["training"].get(task) if record and not workspace.job.seed else None
+    if not (record and earlier and continues(settings, earlier)):
+        return None
+    history = record.histories[task][0]
+    workspace.earlier_seconds = history[-1]["cpu_seconds"]
+    return checkpoints.load(assets.checkpoint_path("symbols", task)).train(), history
+
+
+def _fit(model: EncoderDecoder, recipe: Recipe, workspace: Workspace, steps: range) -> History:
+    vocabulary, solver = VOCABULARIES[recipe.task], Solver(model, recipe.task)
+    validation, seed = _validation_set(recipe), workspace.job.seed
+    if steps.start:
+        torch.manual_seed(seed + steps.start)
+    hints = Hints(model.architecture.d_model) if recipe.hint_weight else None
+    trained = nn.ModuleList([model, hints]).to(workspace.device) if hints else model
+
+    def loss_of(part: list[Example]) -> Tensor:
+        source, target = (
+            vocabulary.encode(t).to(workspace.device) for t in zip(*part, strict=True)
+        )
+        # Parts differ in length, and every token should count alike.
+        weight = sum(len(answer) + 1 for _, answer in part) / (8 * recipe.batch)
+        if hints is None:
+            return weight * model.loss(source, target, recipe.caution)
+        encoded: list[Tensor] = []
+        with model.encoded.register_forward_hook(lambda _, __, output: encoded.append(output)):
+            loss = model.loss(source, target, recipe.caution)
+        hinted = hints(encoded[0], [formula for formula, _ in part])
+        total: Tensor = weight * loss + recipe.hint_weight * len(part) / recipe.batch * hinted
+        return total
+
+    def validate() -> dict[str, float]:
+        accuracy = solver.accuracy(validation, beam=1)
+        return {"accuracy": accuracy, "cpu_seconds": round(workspace.cpu_seconds(), 1)}
+
+    def spent(seconds: float) -> None:
+        workspace.earlier_seconds += seconds
+
+    optimiser = _optimiser(trained, model, recipe)
+    trainer = Trainer(trained.train(), optimiser, triangle(optimiser, len(steps)))
+    trainer.stage = f"from-{steps.start}-"
+    every = max(1, len(steps) // (2 + len(steps) // 1_000))
+    with batches(recipe, seed, steps.stop, spent) as batch_at:
+
+        def loss_at(step: int) -> Tensor:
+            return torch.stack([loss_of(part) for part in batch_at(steps[step])]).sum()
+
+        history = trainer.fit(workspace, len(steps), loss_at, validate, every)
+    return [point | {"step": point["step"] + steps.start} for point in history]
+
+
+def _optimiser(trained: nn.Module, model: EncoderDecoder, recipe: Recipe) -> torch.optim.Optimizer:
+    rate, decay = recipe.rate, recipe.weight_decay
+    if recipe.optimiser == "muon":
+        return Muon(trained, nn.ModuleList([model.encoder, model.decoder]), rate, decay)
+    return torch.optim.AdamW(trained.parameters(), rate, (0.9, 0.95), weight_decay=decay)
+
+
+def _validation_set(recipe: Recipe) -> list[str]:
+    """For the paper's data, formulas from all over its grid."""
+    if recipe.data == "paper":
+        each = math.ceil(recipe.validation_size / datasets.GRID_CELLS)
+        return list(
+            islice(datasets.grid(recipe.task, "validation", 0, each), recipe.validation_size)
+        )
+    lengths = range(recipe.shortest, recipe.longest + 1)
+    found = generators.examples(recipe.task, "validation", Random(0), lengths)
+    return [named(recipe, e)[0] for e in generators.distinct(found, recipe.validation_size)]

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from attnproof.experiments.job import Settings
-from attnproof.symbols.training import Recipe
+from attnproof.symbols.recipe import Recipe
 from attnproof.symbols.vocabulary import VOCABULARIES
 
 _ATTENTION = {
@@ -24,7 +24,8 @@ _PAPER: dict[str, dict[str, Any]] = {
 }
 _PAPER_PLAIN = {"prop": {"d_model": 132, "hidden": 512}, "ltl": {"d_model": 128, "heads": 8}}
 
-SHIPPED_STEPS = {"prop": 11_000, "ltl": 10_000}
+_PAPERS_TASK: dict[str, Any] = {"data": "paper", "shortest": 1, "longest": 35}
+_SHIPPED_STEPS = {"prop": 11_000, "ltl": 10_000}
 _COMPARED_STEPS = {"copy": 600, "prop": 2_000, "ltl": 2_000}
 
 #: For each plain kind, its embedding, and for every kind what it changes in the recipe.
@@ -58,8 +59,7 @@ def settings(variant: str, preset: str) -> Settings:
         "attention": [code for code in _ATTENTION[task] if code not in dropped],
         "arities": None if task == "copy" else vocabulary.arities,
     }
-    recipe = Recipe(task, (_COMPARED_STEPS if kind else SHIPPED_STEPS)[task])
-    recipe = replace(recipe, **_RECIPES.get(kind, {}))
+    recipe = Recipe(task, _COMPARED_STEPS[task], **_RECIPES.get(kind, {}))
     if task == "copy":
         recipe = replace(recipe, shortest=5, longest=10, batch=32, rate=0.01)
     if preset == "paper":
@@ -68,16 +68,19 @@ def settings(variant: str, preset: str) -> Settings:
         recipe = replace(recipe, optimiser="adamw", rate=1e-3, weight_decay=0.1, batch=512)
         if task != "copy":
             batch = 1_024 if task == "prop" else 768
-            recipe = replace(recipe, steps=50_000, batch=batch, longest=35, fresh=recipe.fresh / 60)
+            recipe = replace(recipe, steps=50_000, batch=batch, **_PAPERS_TASK)
+            recipe = replace(recipe, fresh=recipe.fresh / 60)
     else:
         # In short runs a fixed scale learned faster than AdaCos.
         shape |= _SMALL[task] | {"norm_first": True, "scale": 16}
+        if not kind:
+            recipe = replace(recipe, steps=_SHIPPED_STEPS[task])
     if preset == "quick":
         shape |= {"d_model": 16, "heads": 2, "layers": 1, "decoder_layers": 1, "hidden": 16}
-        recipe = replace(recipe, steps=2, batch=2, validation_size=2)
+        recipe = replace(recipe, steps=2, batch=2, validation_size=2, more_legs=())
     if kind in _PLAIN:
         symbols = 26 if task == "copy" else 10
         shape |= {"attention": ["EP", "DP", "CP"], "embedding": _PLAIN[kind], "symbols": symbols}
     if kind == "converted":
         recipe = replace(recipe, tuning_steps=max(1, recipe.steps // 10))
-    return {"architecture": shape, "recipe": asdict(recipe)}
+    return {"architecture": shape, "recipe": asdict(recipe) | {"more_legs": [*recipe.more_legs]}}

@@ -17,6 +17,6 @@ def judge(task: str, formula: str, answer: str) -> bool:
 
 
 def exact_answer(task: str, formula: str) -> str | None:
-    """The answer that the models are trained on, or None if the formula is unsatisfiable."""
+    """An assignment to every symbol or a short trace, or None if the formula is unsatisfiable."""
     formula = checked(task, formula)
     return (propositional.find_assignment if task == "prop" else ltl.find_trace)(formula)
