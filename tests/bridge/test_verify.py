@@ -16,6 +16,7 @@ def test_named_claims_are_verified_with_their_bridge_checks():
         "bp.routing-product": "refuted",
         "bp.routing": "proved",
     }
+    assert "audited, 1 certificate accepted by Lean's checker: 2 proved" in report["summary"]
     assert [(check["name"], check["ok"]) for check in report["checks"]] == [("bp.weights", True)]
 
 

@@ -54,7 +54,8 @@ def test_a_manuscript_is_followed_through_its_files(tmp_path):
     assert direct.sentence == f"We use 5\\% of {TOKEN} here."
     assert cited.place == f"{tmp_path}/parts/two.tex:3 ({tmp_path}/refs.bib:3)"
     assert cited.sentence == r"As Doe et al. show~\citep[p.~3]{other, key}, it holds."
-    assert "name is computed" in notes[0]
+    assert "is in a comment" in notes[0]
+    assert "name is computed" in notes[1]
     assert in_doubt.sentence == "the entry unused"
     assert [c.sentence for c in read_citations(tmp_path / "refs.bib")] == [
         "the entry unused",

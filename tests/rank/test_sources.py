@@ -68,6 +68,7 @@ def test_an_lmfdb_download_with_the_torsion_first():
         ('a4,a6\n1,1\n"1,234,567","1,234"\n2,3\n', "--decimal"),
         ("a4;a6\n1;1\n1.000;5\n2;3\n", "--decimal"),
         ("a4,a6\n1,1\n1.23E+17,5\n2,3\n", "may have been rounded"),
+        ("id,a4,a6\nx,1E+00,1\nTotal,3,4\nz,2,3\n", "'Total' is no curve"),
         ("ainvs\n[1,1]\n\n[2,3]\n", "the curve is missing"),
         ('\n[1,1]\n"32.a3"\t[2, 2]\t[2, 3, 5, 7, 11]\n[2,3]\n', "has no equation"),
         ("\n[1,1]\nx,[2, 2]\n[2,3]\n", "in doubt"),
@@ -116,11 +117,14 @@ def test_a_file_is_read_only_as_far_as_it_is_used(tmp_path):
     ("text", "message"),
     [
         ("[1,2,x,4,5]", "coefficient 3"),
+        ("[1 156, 1 234 567]", "coefficient 1"),
+        ("[10²,1]", "has a power"),
         ("[1,2", "coefficient 1"),
         ("[1/2,3]", "not an integer"),
         ("11a4", "has curves 1 to 3"),
         ("11z1", "not in the table"),
         ("11.a2", "LMFDB label"),
+        ("1200.ab", "LMFDB label"),
         ("missing.txt", "cannot read it"),
     ],
 )

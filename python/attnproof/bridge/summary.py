@@ -18,7 +18,7 @@ def summary(report: Report) -> str:
     subject = counted(len(claims), "claim")
     if report.citations:
         subject = f"{counted(len(report.citations), 'citation')} of {subject}"
-    statuses = Counter(result.pin.status for result in claims)
+    statuses = Counter[str](result.pin.status for result in claims)
     tally = ", ".join(f"{statuses[status]} {status}" for status in _STATUSES if statuses[status])
     sentences = [f"Checked {subject}{_depth(report)}: {tally or 'none is known'}."]
     if not report.ok:

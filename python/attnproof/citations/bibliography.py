@@ -88,7 +88,7 @@ class Bibliography:
         parser, read_up_to = _Parser(text, self._strings), 0
         for kind, parts in parser:
             self._add_comment(text, read_up_to, parser.command_start)
-            start, read_up_to = parser.command_start, parser.pos
+            start, read_up_to = int(parser.command_start), int(parser.pos)
             entry, values = self._entry(kind.lower(), parts, text, start)
             entry.undefined = parser.undefined
             tokens = [token for value in values for token, _, _ in find_tokens(value)]

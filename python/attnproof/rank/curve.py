@@ -80,10 +80,14 @@ def as_curve(coefficients: Iterable[SupportsIndex]) -> Curve:
 
 def parse_curve(text: str) -> Curve:
     """`[0,-1,1,0,0]`, with any brackets or none, and commas, semicolons or spaces between."""
+    # Unicode's normal form would turn 10² into 102.
+    if any(c.isdigit() and not c.isdecimal() for c in text):
+        raise InputError(f"{text[:60]!r} has a power or an index. Write out all digits.")
     plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
     if plain[:1] + plain[-1:] in ("[]", "()", "{}"):
         plain = plain[1:-1].strip()
-    parts = re.split(r"\s*[,;]\s*|(?<![+\-\s])\s+", plain)
+    # Beside commas a space is no separator: it may group the thousands of one coefficient.
+    parts = re.split(r"\s*[,;]\s*" if re.search("[,;]", plain) else r"(?<![+\-\s])\s+", plain)
     for place, part in enumerate(parts, 1):
         if len(part) > MAX_DIGITS + 2:
             raise InputError(f"coefficient {place} has more than {MAX_DIGITS:,} digits")

@@ -59,7 +59,9 @@ def _integer(cell: str, place: int, decimal: str | None) -> int:
         raise InputError(f"{found}, which depends on the decimal mark. Name it with --decimal.")
     if not values or not (value := values.pop()).is_integer():
         raise InputError(f"{found}, not an integer" if cell else f"coefficient {place} is missing")
-    if "e" in cell.lower() or abs(value) >= 1e15:
+    written = sum(c.isdecimal() for c in cell.lower().partition("e")[0])
+    # A float holds 15 digits, and a spreadsheet's 1.23E+11 has lost all but three.
+    if len(str(abs(int(value)))) > min(written, 15):
         raise InputError(f"{found}, which may have been rounded. Write all its digits, plainly.")
     return int(value)
 

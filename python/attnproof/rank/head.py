@@ -1,8 +1,8 @@
 """The head of `rank.construction`, whose softmax weights are those of the Mestre-Nagao sum."""
 
 import math
-from numbers import Integral
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
@@ -23,7 +23,7 @@ class MestreNagaoHead(nn.Module):
 
     def __init__(self, bound: int = TRACES, gap: float = 30.0) -> None:
         super().__init__()
-        if not isinstance(bound, Integral) or bound < 2:
+        if not isinstance(bound, int | np.integer) or bound < 2:
             raise InputError(f"the sum needs an integer bound of at least 2, not {bound!r}")
         if not math.isfinite(gap):
             raise InputError(f"the gap must be finite, not {gap}")

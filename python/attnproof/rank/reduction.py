@@ -61,7 +61,7 @@ def reduce_everywhere(curve: Curve) -> Reduction | None:
 
 def _divide_out_primes(n: int) -> tuple[list[int], int]:
     """Primes of n, and what is left, which has no factor up to `FACTOR_BOUND`."""
-    found = []
+    found: list[int] = []
     for p in primes_up_to(FACTOR_BOUND):
         if p * p > n:
             return (found if n == 1 else [*found, n]), 1

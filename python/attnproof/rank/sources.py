@@ -32,7 +32,8 @@ _DOWNLOAD = re.compile(r"(#|//|\\\\|/\*)\s*(Search link:|.* downloaded from the 
 def names_file(argument: str) -> bool:
     text = argument.strip()
     like_a_path = re.search(r"[/\\]|\.[a-z]{2,}$", text, re.IGNORECASE)
-    return os.path.exists(argument) or bool(like_a_path and "[" not in text)
+    like_a_curve = "[" in text or re.fullmatch(r"\d+\.[a-z]{2}", text)
+    return os.path.exists(argument) or bool(like_a_path and not like_a_curve)
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,8 @@ class CurveReader:
             given = Given(",".join(chosen), name, table.source, line, fault)
             if not fault and not any(chosen):
                 given = replace(given, fault="the curve is missing")
+            elif folded(cells[0]).rstrip(":") in ("total", "totals", "sum"):
+                given = replace(given, fault=f"the row {cells[0]!r} is no curve. Remove it.")
             elif not fault and len(chosen) > 1:
                 try:
                     given = replace(given, text=from_cells(chosen, self.decimal))
