@@ -25,8 +25,10 @@ class _Call(NamedTuple):
 def _calls(modules: Iterable[nn.Module]) -> Iterator[dict[nn.Module, _Call]]:
     calls: dict[nn.Module, _Call] = {}
 
-    def watch(module: nn.Module, given: Any, named: dict[str, Any], result: Tensor) -> None:
-        x, keep, *_ = *given, *named.values(), ALL
+    def watch(
+        module: nn.Module, given: tuple[Any, ...], named: dict[str, Any], result: Tensor
+    ) -> None:
+        x, keep = [*given, *named.values(), ALL][:2]
         calls[module] = _Call(x, keep, result)
 
     with ExitStack() as hooks:

@@ -96,4 +96,4 @@ def sweep_sizes(u: Array, least_turn: float) -> Array:
             sweep, direction, origin = sweep + 1, np.sign(step), furthest
         if direction * step > 0:
             furthest, sweeps[t], sizes[sweep] = u[t], sweep, abs(u[t] - origin)
-    return sizes[sweeps]
+    return np.asarray(sizes[sweeps])

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from attnproof.errors import InputError
 from attnproof.tables import Table, folded, parse_number, split_line
 
-_MICROMAG = re.compile(r'[\s"]*micromag.*data\s+file', re.IGNORECASE)
+# Both the first line and the last.
+_MICROMAG = re.compile(r'[\s"]*micromag.*data\W*file', re.IGNORECASE)
 _MICROMAG_HEAD = 900
 _LAKE_SHORE_TITLES = ["step", "iteration", "segment"]
 
@@ -26,9 +27,10 @@ class Instrument:
     count: float | None = None
 
 
-def is_micromag(line: str) -> bool:
-    """Whether this is the first or the last line of a MicroMag file."""
-    return _MICROMAG.match(line) is not None
+def is_micromag(data: bytes) -> bool:
+    """Whether a file begins with MicroMag's signature, in whatever encoding it was saved."""
+    ascii_start = re.sub(rb"[^\t-~]", b"", data[:400]).decode()
+    return _MICROMAG.match(ascii_start) is not None
 
 
 def micromag(lines: Iterator[str], source: str) -> tuple[Instrument, Iterator[str]]:
@@ -64,7 +66,7 @@ def _is_point(line: str) -> bool:
 def _until_closing_line(lines: Iterator[str], first: int, source: str) -> Iterator[str]:
     numbered = enumerate(lines, first)
     for _, line in numbered:
-        if is_micromag(line):
+        if _MICROMAG.match(line):
             break
         yield line
     else:

@@ -34,7 +34,6 @@ class PAL(nn.Module):
         self.channels, self.relays = channels, relays
         self.register_buffer("levels", _grid(levels))
         self.weights = nn.Parameter(torch.randn(channels, *self.levels.shape * 2).tril(-1))
-        self.register_load_state_dict_pre_hook(_check_saved_relays)
 
     def extra_repr(self) -> str:
         return f"channels={self.channels}, levels={len(self.levels)}, relays={self.relays!r}"
@@ -45,6 +44,10 @@ class PAL(nn.Module):
 
     def set_extra_state(self, state: Tensor) -> None:
         """There is nothing to set: it was checked before any weight was loaded."""
+
+    def _load_from_state_dict(self, saved: dict[str, Any], prefix: str, *others: Any) -> None:
+        _check_saved_relays(self, saved, prefix)
+        super()._load_from_state_dict(saved, prefix, *others)
 
     @property
     def measure(self) -> Tensor:
@@ -92,7 +95,7 @@ class PAL(nn.Module):
         return history.gather(-1, latest.unsqueeze(1).expand_as(history))
 
 
-def _check_saved_relays(layer: PAL, saved: dict[str, Any], prefix: str, *_: object) -> None:
+def _check_saved_relays(layer: PAL, saved: dict[str, Any], prefix: str) -> None:
     """The same weights compute another function with the other kind of relay."""
     key, kinds = f"{prefix}_extra_state", ("hard", "smooth")
     ours, name = kinds[layer.relays == "smooth"], prefix.rstrip(".") or "the layer"

@@ -53,8 +53,7 @@ class DataFile:
         max_rows: int | None = None,
     ) -> "DataFile":
         data, source = read_bytes(path), str(path)
-        first = next(filter(str.strip, decode_lines(data, source, encoding or "latin-1")), "")
-        if not instruments.is_micromag(first):
+        if not instruments.is_micromag(data):
             lines = decode_lines(data, source, encoding)
             table = read_numeric(
                 lines, source, decimal=decimal, least_columns=least_columns, max_rows=max_rows
