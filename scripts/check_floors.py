@@ -44,6 +44,8 @@ COMMANDS: list[list[str | Path]] = [
     ["symbols", "solve", "prop", "rain & !sun"],
     ["rank", "predict", "37a1"],
 ]
+#: These must exit with status 2. typer 0.16 with today's click lets a missing argument through.
+REFUSED: list[list[str | Path]] = [["bp", "infer"], ["bp", "convert", "asia"]]
 #: What the commands above do not reach without Lean or a network.
 LIBRARY = r"""
 import pathlib, numpy, rattler
@@ -96,15 +98,19 @@ def main(arguments: list[str]) -> int:
         (work / "cases.csv").write_text("smoke,xray\nyes,no\n")
         # Another numba would overwrite the checkout's cache.
         environment = os.environ | {"NUMBA_CACHE_DIR": str(work / "numba")}
-        runs = [["-m", "attnproof", *command] for command in COMMANDS]
-        for run in [*runs, ["-c", f"ROOT = {str(ROOT)!r}{LIBRARY}"]]:
+        runs: list[tuple[list[str | Path], int]] = [
+            *((["-m", "attnproof", *command], 2) for command in REFUSED),
+            *((["-m", "attnproof", *command], 0) for command in COMMANDS),
+            (["-c", f"ROOT = {str(ROOT)!r}{LIBRARY}"], 0),
+        ]
+        for run, status in runs:
             finished = subprocess.run(
                 [python, *run], cwd=work, env=environment, capture_output=True, text=True
             )
-            if finished.returncode:
+            if finished.returncode != status:
                 failures += 1
                 print(f"Failed: {' '.join(map(str, run))}\n{finished.stderr[-1500:]}")
-    print(f"{failures} of {len(runs) + 1} runs failed with {', '.join(pins.values())}.")
+    print(f"{failures} of {len(runs)} runs failed with {', '.join(pins.values())}.")
     return 1 if failures else 0
 
 

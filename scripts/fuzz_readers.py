@@ -1,10 +1,10 @@
-"""Fuzz one reader of `attnproof.bp`, guided by coverage. It needs `pip install atheris`.
+"""Fuzz one reader, guided by coverage. It needs `pip install atheris`.
 
 Usage: python scripts/fuzz_readers.py READER CPU_MINUTES SAMPLE_FILE...
 
-READER is `network`, which tells the format by content, `evid` or `cases`. The last two are read
-against asia, and cases need a column `id`. The first fault stops the run, and its input is saved
-as `crash-*` or `timeout-*`. A run that accepts no input fails, since it reached nothing.
+READER is `network`, which tells the format by content, `numbers`, `evid` or `cases`. The last two
+are read against asia, and cases need a column `id`. The first fault stops the run, and its input is
+saved as `crash-*` or `timeout-*`. A run that accepts no input fails, since it reached nothing.
 """
 
 import csv
@@ -30,6 +30,8 @@ with atheris.instrument_imports(include=["attnproof"], exclude=["attnproof.bp.fu
     from attnproof.bp.formats import parse, uai, writers
     from attnproof.errors import InputError
     from attnproof.files import read_text, stream_lines
+    from attnproof.tables import read_numeric
+    from attnproof.tables.numbers import read_numbers
 
 _WORD = re.compile(rb"[\w.+-]+|\s+|.", re.DOTALL)
 _STARTS = {"bytes": b"", "words": b"", "lines": b"", "name": b"[A-Za-z]", "number": b"[0-9]"}
@@ -70,12 +72,20 @@ def evid(path: Path) -> None:
 def cases(path: Path) -> None:
     """Every case gets one row, which is marked or holds a distribution."""
     out = io.StringIO()
-    lines = stream_lines(path, lambda fraction: None)
+    lines = stream_lines(path)
     tally = answer_cases(_asia(), lines, out, source=str(path), targets=["lung"], keep=["id"])
     _, *rows = csv.reader(io.StringIO(out.getvalue()))
     assert len(rows) == tally.ok + tally.invalid + tally.impossible
-    for _, status, _, yes, no in rows:
+    for *_, status, _, yes, no in rows:
         assert math.isclose(float(yes) + float(no), 1) if status == "ok" else yes == no == ""
+
+
+def numbers(path: Path) -> None:
+    """Every row that is read has finite numbers, and a line of its own."""
+    table = read_numeric(stream_lines(path), str(path))
+    found = read_numbers(table, table.numeric)
+    assert all(map(math.isfinite, found.values.flat))
+    assert found.lines.tolist() == sorted(set(found.lines.tolist()))
 
 
 def mutate(data: bytes, max_size: int, seed: int) -> bytes:
@@ -135,9 +145,8 @@ def fuzz(reader: Callable[[Path], None], minutes: float, samples: list[str]) -> 
 
 
 if __name__ == "__main__":
-    readers = {"network": network, "evid": evid, "cases": cases}
+    readers = {"network": network, "evid": evid, "cases": cases, "numbers": numbers}
     if len(sys.argv) < 4 or sys.argv[1] not in readers:
         sys.exit(__doc__)
-    if sys.argv[1] == "cases":
-        _asia().posteriors_batch([[-1] * 8])  # compiling the kernels would count as a timeout
+    _asia().posteriors_batch([[-1] * 8])  # compiling the kernels would count as a timeout
     fuzz(readers[sys.argv[1]], float(sys.argv[2]), sys.argv[3:])

@@ -1,5 +1,7 @@
 """Compiling with numba, through a cache that may be unwritable or damaged."""
 
+# mypy: disable-error-code="no-untyped-call"
+
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -10,7 +12,7 @@ from numba.core.caching import FunctionCache
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-class _OptionalCache(FunctionCache):  # type: ignore[misc]
+class _OptionalCache(FunctionCache):
     """The cache only saves time, so no fault of it may stop a run."""
 
     def load_overload(self, signature: object, context: object) -> Any:
@@ -29,7 +31,7 @@ class _OptionalCache(FunctionCache):  # type: ignore[misc]
 
 def compiled(function: _Function) -> _Function:
     """The function in machine code, which releases the GIL and divides by zero as numpy does."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
     # This is what `cache=True` does. It raises if no folder can be written.
     with suppress(RuntimeError, OSError):
         dispatcher._cache = _OptionalCache(function)

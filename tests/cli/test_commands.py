@@ -140,6 +140,7 @@ def test_states_are_text_not_markup_or_syntax(tmp_path):
         (["bp", "infer", "asia", "--certify", "no/such/folder.json"], "cannot write it"),
         (["bp", "infer", "cut.bif", "--certify", "cut.bif"], "would overwrite"),
         (["bp", "infer", "asia", "--encoding", "klingon"], "unknown encoding 'klingon'"),
+        (["bp", "infer", "asia", "--json", "-o", "-"], "--json needs standard output"),
         (["check", "cut.bif"], "damaged or cut off"),
         (["check", "absent.json"], "cannot read it"),
         (["show", "bp.updat"], "Did you mean 'bp.update'?"),

@@ -73,6 +73,7 @@ def test_the_decimal_mark_is_decided_once_for_the_file(text, decimal, expected):
         ("u;y\n0.5;1\n0,5;2\n", 2, "file:3: .*has a decimal point"),
         ("u\n1\n\n2\n", 1, "file:3: .*is empty"),
         ("u,y\nNA,NA\n1,NA\n3,4\n5,6\n", 2, "file:2: .*holds 'NA'"),
+        ("u,y\nNone,None\n3,4\n5,6\n", 2, "file:2: .*holds 'None'"),
         ("1,x\n3,4\n5,6\n7,8\n", 2, "file:1: column 2 holds 'x'"),
         ("u,y\n#DIV/0!,#DIV/0!\n3,4\n5,6\n", 2, "file:2: .*holds '#DIV/0!'"),
         ("u,y\n1,2\n3,4\nu,y\n5,6\n7,8\n", 2, "file:4: .*holds 'u'"),
@@ -120,3 +121,9 @@ def test_noise_gives_numbers_or_a_clear_error(pieces):
         except InputError as error:
             outcome = str(error)
         assert outcome[:5] == "file:" or len(outcome) == len(wanted)
+
+
+def test_an_unused_column_with_the_other_mark_puts_a_number_in_doubt():
+    assert numbers("t;u\n300,5;2.5\n", "u") == [[2.5]]
+    with pytest.raises(InputError, match=r"'10\.000'.*--decimal"):
+        numbers("t;u\n300,5;10.000\n300,5;2.5\n", "u")

@@ -1,6 +1,7 @@
 """Checking what callers pass as evidence."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,7 +56,7 @@ def checked_cases(network: Network, cases: ArrayLike) -> NDArray[np.int64]:
     if titles not in (list(network.names), list(range(len(titles)))):
         raise InputError("the columns of a frame of cases must be `network.names`, in that order")
     try:
-        given = np.ma.asarray(cases)
+        given: np.ma.MaskedArray[Any, Any] = np.ma.asarray(cases)
     except ValueError:
         raise InputError(f"{wanted}; the rows differ in length") from None
     except (TypeError, RuntimeError):

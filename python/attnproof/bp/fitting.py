@@ -38,7 +38,7 @@ class TrainableNetwork(nn.Module):
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
         # Every cast and move of a module comes through here.
-        super()._apply(fn, recurse=False)
+        super()._apply(fn, recurse=False)  # type: ignore[no-untyped-call]
         self.transformer.to(self.logits.device)
         return self
 

@@ -44,10 +44,13 @@ PICTURE = Kind("a picture", (".png", ".svg", ".pdf"))
 _CONTAINER = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*[-\d"{\[])|.{4}\0{4}\{"', re.DOTALL)
 
 
-def check_outputs(inputs: Iterable[str | Path | None], *outputs: tuple[Path | None, Kind]) -> None:
+def check_outputs(
+    inputs: Iterable[str | Path | None], *outputs: tuple[Path | None, Kind], as_json: bool = False
+) -> None:
     """Refuses an output that cannot be written, or would replace an input or other data.
 
     If one of them is standard output, all that the command prints goes to standard error instead.
+    That is refused for a command that is to print JSON.
     """
     taken = {_identity(path) for path in inputs if path and os.path.exists(path)}
     given = [(path, kind) for path, kind in outputs if path]
@@ -65,6 +68,8 @@ def check_outputs(inputs: Iterable[str | Path | None], *outputs: tuple[Path | No
                 "Choose another name, or remove it first."
             )
     if any(descriptor_named(path) == 1 for path, _ in given):
+        if as_json:
+            raise InputError("--json needs standard output to itself. Write the rest to a file.")
         sys.stdout = sys.stderr
 
 
@@ -84,18 +89,6 @@ def _holds(path: Path, kind: Kind) -> bool:
     if not start.strip() or (kind.mark and re.match(kind.mark, start, re.DOTALL)):
         return True
     return path.suffix.lower() in kind.suffixes and not _CONTAINER.match(start)
-
-
-def refuse_overwriting(inputs: Iterable[str | Path | None], *outputs: Path | None) -> None:
-    taken = {Path(path).resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"{path}: this would overwrite an input or another output")
-        taken.add(path.resolve())
-
-
-def check_picture(path: Path | None) -> None:
-    check_outputs([], (path, PICTURE))
 
 
 def write_certificate(path: Path, certificate: object) -> None:

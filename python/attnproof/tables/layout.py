@@ -14,6 +14,8 @@ NAMED_HEAD, NUMERIC_HEAD = 100, 1000
 
 # A spreadsheet's error, such as #DIV/0!, is a damaged value and no comment.
 _ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A)")
+# Neither a number nor a mark for a missing one, but no title either. "" is what `--` leaves.
+_NO_READING = ("inf", "infinity", "none", "missing", "err", "error", ".", "")
 _REMARK = re.compile(r"\s*#(\s|#|$)")
 
 Lines = list[tuple[int, str]]
@@ -192,7 +194,7 @@ def _fitness(rows: Cells) -> tuple[int, int]:
 
 
 def _is_value(cell: str) -> bool:
-    damaged = _ERROR.match(cell) or cell.lstrip("+-").casefold() in ("inf", "infinity")
+    damaged = _ERROR.match(cell) or cell.lstrip("+-").casefold() in _NO_READING
     return is_number(cell) or is_missing(cell) or bool(damaged)
 
 

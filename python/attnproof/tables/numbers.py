@@ -72,14 +72,19 @@ def read_numbers(
             raise InputError(f"{where} holds {cell!r}, but {reason} has a decimal {marks[0]}")
         found = f"holds {cell[:30]!r}, not a finite number" if cell else "is empty"
         raise InputError(f"{where} {found}")
-    if len(marks) > 1:
-        point, comma = readings.values()
-        if len(differing := np.flatnonzero((point != comma) & ~np.isnan(point))):
-            where, cell = place(differing[0])
-            if len(marks := _marks_that_fit(table, cell)) != 1:
+    fitting = _marks_that_fit(table)
+    if not decimal and (len(marks) > 1 or marks[0] not in fitting):
+        position = next((k for k, cell in enumerate(cells()) if _is_ambiguous(cell)), None)
+        if position is not None:
+            where, cell = place(position)
+            # No tool that separates by commas or spaces groups thousands with points.
+            if "." in cell and table.separator in (",", " ") and "point" in fitting:
+                fitting = ["point"]
+            if len(marks := [mark for mark in marks if mark in fitting]) != 1:
+                point, comma = (parse_number(cell, mark) for mark in MARKS)
                 raise InputError(
-                    f"{where} holds {cell!r}, which is {point[differing[0]]:g} with --decimal "
-                    f"point and {comma[differing[0]]:g} with --decimal comma. Say which."
+                    f"{where} holds {cell!r}, which is {point:g} with --decimal point and "
+                    f"{comma:g} with --decimal comma. Say which."
                 )
     values = readings[marks[0]].reshape(len(lines), len(columns))
     return Numbers(values, np.array(lines, dtype=np.int64), str(marks[0]))
@@ -118,12 +123,13 @@ def _parse(cells: Iterator[str], optional: list[bool], mark: str) -> NDArray[np.
     return np.array(values)
 
 
-def _marks_that_fit(table: Table, cell: str) -> list[str]:
-    """Where the chosen columns could have either mark, the rest of the file may tell."""
-    others = [row[c] for row in table.sample for c in table.numeric if c < len(row)]
-    numbers = list(filter(is_number, others))
-    marks = [m for m in MARKS if all(parse_number(text, m) is not None for text in numbers)]
-    # No tool that separates by commas or spaces groups thousands with points.
-    if len(marks) > 1 and "." in cell and table.separator in (",", " "):
-        return ["point"]
-    return marks
+def _is_ambiguous(cell: str) -> bool:
+    marked = "." in cell or "," in cell
+    return marked and len({parse_number(cell, mark) for mark in MARKS} - {None}) > 1
+
+
+def _marks_that_fit(table: Table) -> list[str]:
+    """The marks that the first rows allow, in all the columns of numbers, chosen or not."""
+    cells = [row[c] for row in table.sample for c in table.numeric if c < len(row)]
+    numbers = list(filter(is_number, cells))
+    return [m for m in MARKS if all(parse_number(text, m) is not None for text in numbers)]

@@ -64,7 +64,9 @@ def infer(
     from attnproof.bp.formats.uai import parse_evidence
 
     certificates = (certify, paths.CERTIFICATE), (trace, paths.CERTIFICATE)
-    paths.check_outputs([network, evidence_file], *certificates, (out, paths.TABLE))
+    paths.check_outputs(
+        [network, evidence_file], *certificates, (out, paths.TABLE), as_json=as_json
+    )
     net, model = arguments.open_network(network, encoding)
     shown = [arguments.variable_named(net, name) for name in targets or net.declared]
     for name in shown:
