@@ -28,8 +28,8 @@ def _calls(modules: Iterable[nn.Module]) -> Iterator[dict[nn.Module, _Call]]:
     def watch(
         module: nn.Module, given: tuple[Any, ...], named: dict[str, Any], result: Tensor
     ) -> None:
-        x, keep = [*given, *named.values(), ALL][:2]
-        calls[module] = _Call(x, keep, result)
+        arguments: list[Any] = [*given, *named.values(), ALL]
+        calls[module] = _Call(arguments[0], arguments[1], result)
 
     with ExitStack() as hooks:
         for module in modules:
