@@ -25,9 +25,11 @@ class _Call(NamedTuple):
 def _calls(modules: Iterable[nn.Module]) -> Iterator[dict[nn.Module, _Call]]:
     calls: dict[nn.Module, _Call] = {}
 
-    def watch(module: nn.Module, given: Any, named: dict[str, Any], result: Tensor) -> None:
-        x, keep, *_ = *given, *named.values(), ALL
-        calls[module] = _Call(x, keep, result)
+    def watch(
+        module: nn.Module, given: tuple[Any, ...], named: dict[str, Any], result: Tensor
+    ) -> None:
+        arguments: list[Any] = [*given, *named.values(), ALL]
+        calls[module] = _Call(arguments[0], arguments[1], result)
 
     with ExitStack() as hooks:
         for module in modules:
