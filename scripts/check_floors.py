@@ -50,8 +50,8 @@ REFUSED: list[list[str | Path]] = [["bp", "infer"], ["bp", "convert", "asia"]]
 LIBRARY = r"""
 import pathlib, numpy, rattler
 from attnproof import interpret
-from attnproof.bridge import install
-from attnproof.citations.documents import read_citations
+from attnproof.core.lake import install
+from attnproof.core.citations.documents import read_citations
 
 rattler.Gateway(client=install.client())
 features = numpy.random.default_rng(0).normal(size=(60, 3))

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from attnproof import bp
-from attnproof.bridge.checker import Checker
-from attnproof.bridge.workspace import open_workspace
-from attnproof.project import find_project
+from attnproof.core.checker import Checker
+from attnproof.core.lake.workspace import open_workspace
+from attnproof.ledger.project import find_project
 
 settings.register_profile(
     "seeded",

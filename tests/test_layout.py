@@ -7,8 +7,8 @@ from attnproof import bp
 from attnproof.bp.plots import plot_posteriors
 from attnproof.layout import lay_out
 from attnproof.ledger.library import open_library
-from attnproof.project import find_project
-from attnproof.site import graphs
+from attnproof.ledger.project import find_project
+from attnproof.core.site import graphs
 
 
 def points_along(path):

@@ -2,7 +2,7 @@
 
 import warnings
 
-from attnproof.bridge.referee import referee
+from attnproof.core.verification.referee import referee
 from attnproof.files import StrPath
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from attnproof import bp
 from attnproof.bp.formats import parse
-from attnproof.bridge.bp.certificates import model_certificate, posterior_certificate
+from attnproof.bp.bridge.certificates import model_certificate, posterior_certificate
 from attnproof.errors import InputError
 from support import ROOT
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from attnproof.bp.sigmoid import SigmoidLayer, cross_project, project_dim
-from attnproof.bridge.bp.sigmoid import random_run
+from attnproof.bp.bridge.sigmoid import random_run
 from attnproof.errors import InputError
 
 

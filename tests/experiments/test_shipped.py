@@ -7,9 +7,9 @@ from attnproof import assets
 from attnproof.experiments import runner
 from attnproof.experiments.experiment import PRESETS, experiment_of
 from attnproof.experiments.job import execute
-from attnproof.experiments.record import find_record
+from attnproof.ledger.record import find_record
 from attnproof.ledger.entries import load_ledger
-from attnproof.project import find_project
+from attnproof.ledger.project import find_project
 
 CLAIMS = [c for c in load_ledger(find_project().claims_folder).claims.values() if c.experiment]
 

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from attnproof import preisach
-from attnproof.cli.preisach import app
+from attnproof.preisach.commands import app
 from attnproof.errors import InputError
 from support import ROOT, attnproof
 

@@ -10,7 +10,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from attnproof.cli.preisach.simulate import simulate
+from attnproof.preisach.commands.simulate import simulate
 from attnproof.errors import InputError
 from attnproof.preisach import machines
 from attnproof.preisach.machines import simulation
@@ -179,7 +179,7 @@ def test_bad_options_are_refused(tmp_path, monkeypatch, arguments, message):
 
 def test_simulating_needs_neither_torch_nor_numba():
     code = (
-        "import sys, attnproof.cli.preisach.simulate, attnproof.bridge.preisach.machine\n"
+        "import sys, attnproof.preisach.commands.simulate, attnproof.preisach.bridge.machine\n"
         "assert not {'torch', 'numba'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -14,7 +14,7 @@ from attnproof.ledger.entries import Claim
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Plot
 
-    from attnproof.experiments.record import Record
+    from attnproof.ledger.record import Record
 
 PRESETS = ("quick", "cpu", "paper")
 

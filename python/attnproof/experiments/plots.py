@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 
 Series = Mapping[str, tuple[str, str]]
 

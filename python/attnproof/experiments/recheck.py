@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attnproof import assets
 from attnproof.experiments.experiment import Experiment, Subject, experiment_of
-from attnproof.experiments.record import Record, ShippedCheckpoint, find_record
+from attnproof.ledger.record import Record, ShippedCheckpoint, find_record
 from attnproof.ledger.entries import Claim
 
 # Float32 sums differ a little from one processor to another.

@@ -17,7 +17,7 @@ from attnproof.errors import CheckFailed, InputError, unknown
 from attnproof.experiments.executors import ShowProgress, open_executor, run_jobs
 from attnproof.experiments.experiment import Experiment, Preset, Subject, experiment_of
 from attnproof.experiments.job import Job, Result, Settings, Workspace
-from attnproof.experiments.record import Record, RecordedFigure, ShippedCheckpoint, write_record
+from attnproof.ledger.record import Record, RecordedFigure, ShippedCheckpoint, write_record
 from attnproof.files import make_folder, write_atomically
 from attnproof.ledger.entries import Claim
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from attnproof.ledger.entries import Claim, Ledger, load_ledger
 from attnproof.ledger.errata import Erratum, read_errata
 from attnproof.ledger.lock import Lock, read_lock
-from attnproof.project import Project
+from attnproof.ledger.project import Project
 
 STALE = "the ledger has changed since the last audit. Run `make lock`."
 

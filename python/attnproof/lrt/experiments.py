@@ -5,7 +5,7 @@ from collections.abc import Callable
 from matplotlib.figure import Figure as Plot
 
 from attnproof.experiments.experiment import Experiment, Figure, Preset, shipped
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.lrt import plots, variants
 from attnproof.lrt.tasks import TASKS
 

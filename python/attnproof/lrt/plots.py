@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from attnproof.experiments import plots
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.lrt.measures import LENS_TAPS, SHIFTS
 from attnproof.lrt.tasks import TASKS
 

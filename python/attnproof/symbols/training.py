@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from attnproof import assets
 from attnproof.experiments.job import Result, Settings, Workspace
 from attnproof.experiments.optimisers import Muon, triangle
-from attnproof.experiments.record import find_record
+from attnproof.ledger.record import find_record
 from attnproof.experiments.training import Trainer
 from attnproof.symbols import checkpoints
 from attnproof.symbols.batches import batches, named

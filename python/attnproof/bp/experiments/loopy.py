@@ -16,7 +16,7 @@ from attnproof.bp.loopy import LoopyModel
 from attnproof.bp.plan import search_plan
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 
 #: Each graph's edges, and the paper's mean absolute error on it.
 GRAPHS = {

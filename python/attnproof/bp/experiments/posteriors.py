@@ -8,7 +8,7 @@ from attnproof.bp.experiments import learning
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
 from attnproof.experiments.job import Result, Workspace
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.experiments.training import stream
 
 VARIANTS = ("pair-transformer", "pair-mlp", "chain-transformer", "chain-mlp")

@@ -13,7 +13,7 @@ from attnproof.bp.experiments.machines import CELLS, HALT, MACHINES, Configurati
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
 from attnproof.experiments.job import Result, Workspace
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.experiments.training import stream
 
 BATCH = 32

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.jit import compiled
 from attnproof.preisach.kernels import Array
 from attnproof.preisach.operator import scan

@@ -12,7 +12,7 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.preisach.layers import PreisachAttention
 
 WIDTH = 64

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from matplotlib.figure import Figure as Plot
 
 from attnproof.experiments.experiment import Experiment, Figure, Preset
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.rank.experiments import plots, variants
 
 # Steps times the width that one core gets through.

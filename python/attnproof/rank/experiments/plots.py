@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from attnproof.experiments import plots
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.rank.experiments.accuracy import BANDS
 from attnproof.rank.experiments.circuit import PROFILES
 from attnproof.rank.experiments.sample import COMPOSITES, PRIMES

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure as Plot
 
 from attnproof.experiments.experiment import Experiment, Figure, Preset
 from attnproof.experiments.job import Settings
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.symbols.experiments import plots, variants
 
 _MEASURES = "attnproof.symbols.experiments.measures"

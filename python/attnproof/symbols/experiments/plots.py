@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from attnproof.experiments import plots
-from attnproof.experiments.record import Record
+from attnproof.ledger.record import Record
 from attnproof.symbols.experiments.measures import BANDS, COPY_COUNTS, COUNTS
 
 

@@ -1,0 +1,45 @@
+"""What `verify` runs and exports for the bp claims."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attnproof import bp
+from attnproof.bp.formats import BUILT_IN
+from attnproof.bp.bridge.certificates import (
+    model_certificate,
+    posterior_certificate,
+    trace_certificate,
+    weights_certificate,
+)
+from attnproof.bp.bridge.sigmoid import random_run, sigmoid_trace_certificate
+
+Exports = Iterator[tuple[str, dict[str, Any]]]
+
+EVIDENCE = {"asia": "yes", "xray": "no", "dysp": "yes"}
+
+
+def _asia() -> bp.Model:
+    return bp.compile(bp.read(BUILT_IN["asia"]))
+
+
+def weights() -> Exports:
+    yield "the module's weights", weights_certificate(_asia().transformer)
+
+
+def posteriors() -> Exports:
+    model = _asia()
+    for engine in bp.model.ENGINES:
+        answer = model.infer(EVIDENCE, engine)
+        yield f"asia, {engine}", posterior_certificate(model, EVIDENCE, answer)
+
+
+def compiled_model() -> Exports:
+    yield "asia, all evidence", model_certificate(_asia())
+
+
+def trace() -> Exports:
+    yield "asia, every layer", trace_certificate(_asia(), EVIDENCE)
+
+
+def sigmoid_trace() -> Exports:
+    yield "random weights", sigmoid_trace_certificate(*random_run(0, tokens=12, depth=4))

@@ -1,0 +1,65 @@
+"""The bp commands that write a file: `compile`, `convert` and `plot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from attnproof.core.commands import options, paths
+from attnproof.bp.commands import arguments
+
+
+def compile_network(
+    network: arguments.NetworkFile,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="MODEL.safetensors")],
+    certify: arguments.Certificate = None,
+    max_entries: arguments.MaxEntries = 5_000_000,
+    encoding: options.Encoding = None,
+) -> None:
+    """Save a network's prompt and weights. A certificate shows them right for all evidence."""
+    from attnproof import bp
+    from attnproof.bp.bridge.certificates import model_certificate
+
+    paths.check_outputs([network], (out, paths.COMPILED_MODEL), (certify, paths.CERTIFICATE))
+    net, model = arguments.open_network(network, encoding)
+    model = model or bp.compile(net, max_entries)
+    certificate = model_certificate(model) if certify else None
+    bp.save(model, out)
+    print(f"Wrote {out}: {len(model.circuit):,} tokens, {model.circuit.depth} layers.")
+    if certify:
+        paths.write_certificate(certify, certificate)
+        print(f"Check it with: attnproof check {certify}")
+
+
+def convert(
+    network: arguments.NetworkFile,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="OUT.bif|OUT.uai")],
+    encoding: options.Encoding = None,
+) -> None:
+    """Write a network as BIF or UAI."""
+    from attnproof import bp
+
+    paths.check_outputs([network], (out, paths.NETWORK))
+    bp.write(arguments.open_network(network, encoding)[0], out)
+    print(f"Wrote {out}.")
+
+
+def plot(
+    network: arguments.NetworkFile,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="OUT.png|OUT.svg|OUT.pdf")],
+    observations: arguments.Observations = None,
+    attention: Annotated[
+        bool, typer.Option("--attention", help="Draw the attention pattern of both heads.")
+    ] = False,
+    encoding: options.Encoding = None,
+) -> None:
+    """Draw the network with its posteriors."""
+    from attnproof import bp
+    from attnproof.bp import plots
+
+    paths.check_outputs([network], (out, paths.PICTURE))
+    net, model = arguments.open_network(network, encoding)
+    evidence = arguments.parse_evidence(net, observations)
+    draw = plots.plot_attention if attention else plots.plot_posteriors
+    paths.save_picture(draw(model or bp.compile(net), evidence), out)
+    print(f"Wrote {out}.")

@@ -1,1 +1,0 @@
-"""The Python end of the bridge: the toolchain, the audit, certificates and `verify`."""

@@ -1,0 +1,210 @@
+"""From the audit's findings to each claim's status and fingerprint."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from attnproof.core.audit.report import Audit, Fault, Meaning
+from attnproof.errors import InputError
+from attnproof.ledger.record import find_record
+from attnproof.ledger.entries import Claim, Ledger
+from attnproof.ledger.lock import Declaration, Lock, Pin, Status, digest, fingerprint
+from attnproof.ledger.project import Project
+
+
+@dataclass
+class Findings:
+    """The lock that the project deserves today, and what stands in its way."""
+
+    lock: Lock = field(default_factory=Lock)
+    claim_problems: dict[str, list[str]] = field(default_factory=dict)
+    #: Faults that are refused wherever they stand.
+    general_problems: list[str] = field(default_factory=list)
+
+
+def cited_theorems(ledger: Ledger, stored: Lock) -> list[str]:
+    earlier = [pin for pins in stored.superseded.values() for pin in pins]
+    entries: list[Claim | Pin] = [*ledger.claims.values(), *stored.claims.values(), *earlier]
+    by_claims = [name for entry in entries for name in entry.theorems]
+    return by_claims + [check.soundness for check in ledger.checks.values()]
+
+
+def assess(project: Project, ledger: Ledger, audit: Audit) -> Findings:
+    findings = Findings()
+    check_problems = {}
+    for name, check in ledger.checks.items():
+        pin, problems = _pin_theorems(audit, [check.soundness], "")
+        findings.lock.checks[name] = replace(pin, fingerprint=pin.content)
+        check_problems[name] = [f"the checker of {name}: {problem}" for problem in problems]
+    for claim in ledger.claims.values():
+        pin, problems = _pin_claim(project, audit, claim)
+        findings.lock.claims[claim.id] = replace(
+            pin,
+            fingerprint=fingerprint(claim, pin.content),
+            statement=claim.statement,
+            relation=claim.relation,
+        )
+        problems += [problem for name in claim.checks for problem in check_problems[name]]
+        findings.claim_problems[claim.id] = problems
+    pins = [*findings.lock.claims.values(), *findings.lock.checks.values()]
+    shown = {name for pin in pins for name in pin.theorems + pin.definitions}
+    findings.lock.declarations.update(_declarations(project, audit, shown))
+    findings.general_problems += [_describe(f) for f in audit.faults if f.anywhere]
+    findings.general_problems += [_refusal(audit, module) for module in audit.refused_modules]
+    return findings
+
+
+def supersede(stored: Lock, fresh: Lock) -> None:
+    """Give `fresh` every settled statement of `stored` that is no longer current."""
+    for name, current in fresh.claims.items():
+        known = [*stored.superseded.get(name, []), stored.claims.get(name, current)]
+        earlier = {pin.fingerprint: pin for pin in known if pin.status != "open"}
+        earlier.pop(current.fingerprint, None)
+        if earlier:
+            fresh.superseded[name] = list(earlier.values())
+
+
+def broken_promises(audit: Audit, earlier: Iterable[Pin]) -> list[str]:
+    """A superseded statement stays citable only while its theorems say what they said."""
+    return [
+        f"the superseded statement {pin.fingerprint} no longer builds as it was. Keep its theorems "
+        "and definitions, or withdraw it in bridge/errata.toml."
+        for pin in earlier
+        if pin.theorems
+        for now, problems in [_pin_theorems(audit, pin.theorems, "")]
+        if problems or now.content != pin.content
+    ]
+
+
+def _pin_claim(project: Project, audit: Audit, claim: Claim) -> tuple[Pin, list[str]]:
+    if claim.theorems:
+        pin, problems = _pin_theorems(audit, claim.theorems, claim.proposition)
+        if pin.status == "refuted" and not claim.instead:
+            problems.append("a refuted claim must name the nearest true one in `instead`")
+        return pin, problems
+    try:
+        record = find_record(claim.id, project.assets) if claim.experiment else None
+    except InputError as error:
+        return Pin(), [str(error)]
+    if record is None:
+        return Pin(), []
+    if record.preset == "quick":
+        return Pin(), ["its record is of the quick preset, which never counts as a result"]
+    return Pin("measured", content=digest(record.cited_content())), []
+
+
+def _pin_theorems(audit: Audit, names: Sequence[str], proposition: str) -> tuple[Pin, list[str]]:
+    found = {name: audit.theorems[name] for name in names if name in audit.theorems}
+    problems = [f"the project has no theorem `{name}`" for name in names if name not in found]
+    for name, theorem in found.items():
+        problems += [
+            f"{name}: {f.cause}" for f in audit.faults if f.declaration in theorem.rests_on
+        ]
+        problems += [_refusal(audit, m) for m in theorem.modules if m in audit.refused_modules]
+        if theorem.needs_witness and not theorem.witnesses:
+            problems.append(f"{name}: no witness in an Examples module meets its hypotheses")
+    status: Status = "proved"
+    if proposition and any(theorem.refutes == proposition for theorem in found.values()):
+        status = "refuted"
+    elif proposition and all(theorem.proves != proposition for theorem in found.values()):
+        problems.append(f"no theorem proves or refutes `{proposition}` outright")
+    reached = _reach(audit, found)
+    pin = Pin(
+        status="open" if problems else status,
+        content=digest(sorted((meaning.name, meaning.canonical) for meaning in reached)),
+        theorems=list(names),
+        axioms=sorted({a for t in found.values() for a in t.rests_on} & set(audit.axioms)),
+        witnesses=sorted({theorem.witnesses[0] for theorem in found.values() if theorem.witnesses}),
+        definitions=[m.name for m in reached if m.lines and m.name not in found],
+    )
+    return pin, list(dict.fromkeys(problems))
+
+
+def _reach(audit: Audit, roots: Iterable[str]) -> list[Meaning]:
+    """The declarations that the roots' meanings reach, the nearest first."""
+    order = list(roots)
+    seen = set(order)
+    for name in order:
+        fresh = [used for used in dict.fromkeys(audit.meanings[name].uses) if used not in seen]
+        seen.update(fresh)
+        order += fresh
+    return [audit.meanings[name] for name in order]
+
+
+def _declarations(project: Project, audit: Audit, names: set[str]) -> dict[str, Declaration]:
+    files = project.modules()
+    declarations = {}
+    for meaning in sorted(audit.meanings.values(), key=lambda meaning: meaning.name):
+        if meaning.name not in names:
+            continue
+        path = files[meaning.module]
+        if meaning.name in audit.theorems:
+            text = f"theorem {audit.theorems[meaning.name].statement}"
+        else:
+            first, last = meaning.lines or (1, 0)
+            source = (project.root / path).read_text(encoding="utf-8").split("\n")
+            text = "\n".join(source[first - 1 : last])
+        theorem = audit.theorems.get(meaning.name)
+        declarations[meaning.name] = Declaration(
+            path.as_posix(),
+            text,
+            _uses(audit, meaning, names),
+            theorem.builds_on if theorem else [],
+        )
+    return declarations
+
+
+def _uses(audit: Audit, meaning: Meaning, shown: set[str]) -> list[str]:
+    """What it mentions, looking through projections, constructors and Lean's own helpers."""
+    found, waiting = set(), list(meaning.uses)
+    for key in waiting:
+        used = audit.meanings[key]
+        if used.name in shown:
+            found.add(used.name)
+        else:
+            waiting += [other for other in used.uses if other not in waiting]
+    return sorted(found - {meaning.name})
+
+
+def _describe(fault: Fault) -> str:
+    direct = fault.declaration == "sorryAx" and fault.users
+    return f"{', '.join(fault.users[:3])}: {fault.cause}" if direct else fault.cause
+
+
+def _refusal(audit: Audit, module: str) -> str:
+    return f"the kernel refuses the module {module} on replay: {audit.refused_modules[module]}"
+
+
+def staleness(stored: Lock, fresh: Lock, claim: Claim) -> list[str]:
+    """How the committed lock differs from today's, for this claim and its checkers."""
+    pairs = [("", stored.claims.get(claim.id), fresh.claims[claim.id])]
+    pairs += [
+        (f" for {name}", stored.checks.get(name), fresh.checks[name]) for name in claim.checks
+    ]
+    return [
+        f"the lock is stale{about}: {change}. If that is meant, run `make lock`."
+        for about, old, new in pairs
+        if (change := _change(stored, fresh, old, new))
+    ]
+
+
+def _change(stored: Lock, fresh: Lock, old: Pin | None, new: Pin) -> str:
+    if old is None:
+        return "it has no entry"
+    reworded = [
+        name
+        for name in new.theorems + new.definitions
+        if name not in stored.declarations
+        or stored.declarations[name].code != fresh.declarations[name].code
+        or stored.declarations[name].file != fresh.declarations[name].file
+    ]
+    where = ", ".join(reworded[:3])
+    if old.status != new.status:
+        return f"it says {old.status}, and the claim is {new.status}"
+    if old.content != new.content:
+        what = "the figures" if new.status == "measured" else "a statement or a definition"
+        return f"the fingerprint changed with {where or what}"
+    if old.fingerprint != new.fingerprint:
+        return "the fingerprint changed with the claim's wording"
+    if old != new:
+        return "its theorems, axioms, witnesses or relation changed"
+    return f"it shows another text or file for {where}" if reworded else ""

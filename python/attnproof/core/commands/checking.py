@@ -1,0 +1,46 @@
+"""`check` and `toolchain`."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from attnproof.core.commands import options, output
+from attnproof.ledger.project import find_project
+
+
+def check(
+    certificate: Annotated[Path, typer.Argument(help="A file that --certify wrote.")],
+    kernel: Annotated[
+        bool, typer.Option("--kernel", help="Have Lean's kernel confirm the checker's verdict.")
+    ] = False,
+    encoding: options.Encoding = None,
+    as_json: output.Json = False,
+) -> None:
+    """Check a certificate with the checker that Lean has proved sound."""
+    from attnproof.core.checker import Checker, read_certificate
+    from attnproof.core.lake.workspace import open_workspace
+
+    content = read_certificate(certificate, encoding)
+    with output.spinner("Building the checker") as progress:
+        checker = Checker(open_workspace(find_project()))
+        progress("Checking")
+        verdict = checker.check(content, kernel, str(certificate))
+    if as_json:
+        output.print_json(asdict(verdict))
+    elif verdict.ok:
+        trusted = "Lean's kernel" if kernel else "Lean's kernel and compiler"
+        print(f"{certificate}: accepted ({verdict.level}): {verdict.message}")
+        print(f"What that means: {verdict.theorem}. Trusted: {trusted}.")
+    if not verdict.ok:
+        print(f"error: {certificate}: refused: {verdict.message}", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def toolchain() -> None:
+    """Find or install Lean, and print the folder that holds `lake`."""
+    from attnproof.core.lake.toolchain import find_toolchain
+
+    print(find_toolchain(find_project()).bin)

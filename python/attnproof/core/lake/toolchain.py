@@ -1,0 +1,85 @@
+"""Finding Lean, or installing it into the user's cache."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from attnproof.errors import ToolchainMissing
+from attnproof.ledger.project import Project
+
+# Written last. A folder without it is what an interrupted install left, and is never used.
+COMPLETE = ".attnproof-complete"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    bin: Path
+
+    def lake(self, arguments: Sequence[str | Path], folder: Path) -> tuple[int, str]:
+        """The exit status and all output of `lake`, run in `folder`."""
+        path = f"{self.bin}{os.pathsep}{os.environ.get('PATH', '')}"
+        return run([self.bin / "lake", *arguments], folder, {"PATH": path})
+
+    def has_version(self, version: str, folder: Path) -> bool:
+        try:
+            status, output = self.lake(["--version"], folder)
+        except OSError:
+            return False
+        return status == 0 and f"(Lean version {version})" in output
+
+
+def run(
+    command: Sequence[str | Path], folder: Path, environment: Mapping[str, str]
+) -> tuple[int, str]:
+    finished = subprocess.run(
+        command,
+        cwd=folder,
+        env={**os.environ, **environment},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    return finished.returncode, finished.stdout
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("ATTNPROOF_CACHE")
+    return Path(chosen).absolute() if chosen else platformdirs.user_cache_path("attnproof")
+
+
+def lean_version(project: Project) -> str:
+    return (project.root / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+
+
+def find_toolchain(project: Project) -> Toolchain:
+    """A matching `lake` on PATH, or the one in the cache, or a new install."""
+    version = lean_version(project)
+    if on_path := shutil.which("lake"):
+        found = Toolchain(Path(on_path).absolute().parent)
+        # Asked in the project's folder, elan picks the version that `lean-toolchain` names.
+        if found.has_version(version, project.root):
+            return found
+    prefix = cache_folder() / f"lean-{version}"
+    cached = Toolchain(prefix / "bin")
+    if os.path.exists(prefix / COMPLETE) and cached.has_version(version, prefix):
+        return cached
+    command = [sys.executable, "-m", "attnproof.core.lake.install", version, str(prefix)]
+    installer = subprocess.run(command, stdout=subprocess.PIPE, errors="replace")
+    if installer.returncode != 0:
+        cause = installer.stdout.strip() or "it was interrupted"
+        raise ToolchainMissing(
+            f"Lean {version} is not installed, and installing it failed: {cause}\n"
+            "Connect to the network and run this again, or install Lean with elan "
+            "(https://github.com/leanprover/elan) and put its `lake` on PATH.\n"
+            "For a mirror, set ATTNPROOF_CHANNEL, and put its login in ~/.netrc. "
+            "`claims`, `show` and `bp infer` work without Lean."
+        )
+    return cached

@@ -1,0 +1,105 @@
+"""Verifying whatever a user names: claims, papers, tokens and documents."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from attnproof.core.verification.results import Verification, look_up
+from attnproof.core.citations.documents import SUFFIXES, read_citations
+from attnproof.core.citations.found import Citation, Warn
+from attnproof.core.citations.standing import Standing, standing_of
+from attnproof.core.citations.tokens import find_tokens
+from attnproof.errors import InputError
+from attnproof.ledger.record import find_record
+from attnproof.ledger.library import Library, open_library
+from attnproof.ledger.project import Project, find_project
+
+#: `recorded` only reads the lock.
+Depth = Literal["recorded", "rechecked", "deep"]
+
+
+@dataclass(frozen=True)
+class Report:
+    depth: Depth
+    verification: Verification
+    citations: list[tuple[Citation, Standing]]
+    #: Tokens that were not checked, and parts of documents that could not be read.
+    warnings: list[str]
+    #: For each measured claim, whether all of its figures agree with the paper's. It is None if
+    #: the paper gives none.
+    agreement: dict[str, bool | None]
+
+    @property
+    def ok(self) -> bool:
+        return self.verification.ok and not any(found.problem for _, found in self.citations)
+
+
+def referee(
+    targets: Sequence[str],
+    depth: Depth = "rechecked",
+    project: Project | None = None,
+    progress: Callable[[str], None] = lambda stage: None,
+    *,
+    encoding: str | None = None,
+    update_lock: bool = False,
+) -> Report:
+    """With no target, all claims. Raises InputError for a target that is unknown or unreadable."""
+    library, warnings = open_library(project or find_project()), list[str]()
+    names, citations = _sort_out(targets, library, warnings.append, encoding)
+    if update_lock and citations:
+        raise InputError("--update-lock takes claims and papers, not citations")
+    standings = [_standing(citation, library) for citation in citations]
+    names += [found.claim.id for found in standings if found.claim]
+    if targets and not names:
+        verification = Verification()
+    elif depth == "recorded":
+        verification = look_up(names, library)
+    else:
+        from attnproof.core.verification.run import verify
+
+        verification = verify(
+            names, library.project, update_lock=update_lock, deep=depth == "deep", progress=progress
+        )
+    standings = [_after(verification, found) for found in standings]
+    cited = list(zip(citations, standings, strict=True))
+    return Report(depth, verification, cited, warnings, _agreement(verification, library))
+
+
+def _standing(citation: Citation, library: Library) -> Standing:
+    standing = standing_of(citation.token, library)
+    return replace(standing, problem=citation.problem or standing.problem)
+
+
+def _agreement(verification: Verification, library: Library) -> dict[str, bool | None]:
+    measured = (
+        result.claim.id for result in verification.claims if result.pin.status == "measured"
+    )
+    records = (find_record(claim_id, library.project.assets) for claim_id in measured)
+    return {record.claim: record.agrees for record in records if record}
+
+
+def _sort_out(
+    targets: Sequence[str], library: Library, warn: Warn, encoding: str | None
+) -> tuple[list[str], list[Citation]]:
+    names, citations = [], []
+    for target in targets:
+        if target in library.ledger.claims or target in library.ledger.papers:
+            names.append(target)
+        elif os.path.exists(target) or target.lower().endswith(SUFFIXES):
+            citations += read_citations(Path(target), warn, encoding)
+        elif tokens := [token for token, _, _ in find_tokens(target)]:
+            citations += [Citation(token, "", "") for token in tokens]
+        elif "@" in target or target.lower().startswith("attnproof:"):
+            raise InputError(f"{target[:100]!r} is no token: one is attnproof:ID@FINGERPRINT")
+        else:
+            library.ledger.select([target])
+    return names, citations
+
+
+def _after(verification: Verification, standing: Standing) -> Standing:
+    """A citation fails with its claim, and with the project as a whole."""
+    own = [p for r in verification.claims if r.claim == standing.claim for p in r.problems]
+    problems = [standing.problem, *own, *verification.problems]
+    return replace(standing, problem=next(filter(None, problems), ""))
