@@ -52,14 +52,16 @@ import pathlib, numpy, rattler
 from attnproof import interpret
 from attnproof.core.lake import install
 from attnproof.core.citations.documents import read_citations
+from attnproof.core.citations.tokens import Scheme
 
+scheme = Scheme("attnproof", frozenset({"bp"}))
 rattler.Gateway(client=install.client())
 features = numpy.random.default_rng(0).normal(size=(60, 3))
 interpret.linear_probe(features, features[:, 0] > 0)
 pathlib.Path("a.tex").write_text(r"\cite{key} \bibliography{refs}")
 pathlib.Path("refs.bib").write_text("@misc{key, note={attnproof:bp.update@0123456789ab}}")
-assert read_citations(pathlib.Path("a.tex"), print)
-assert read_citations(pathlib.Path(ROOT, "tests/stored/cited.v1.pdf"), print)
+assert read_citations(pathlib.Path("a.tex"), scheme, print)
+assert read_citations(pathlib.Path(ROOT, "tests/stored/cited.v1.pdf"), scheme, print)
 """
 
 

@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, settings
 from attnproof import bp
 from attnproof.core.checker import Checker
 from attnproof.core.lake.workspace import open_workspace
+from attnproof.ledger.entries import load_ledger
 from attnproof.ledger.project import find_project
 
 settings.register_profile(
@@ -25,7 +26,7 @@ def workspace():
 
 @pytest.fixture(scope="session")
 def checker(workspace):
-    return Checker(workspace)
+    return Checker(workspace, load_ledger(workspace.project.ledger_files()))
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,10 @@ from matplotlib.path import Path
 
 from attnproof import bp
 from attnproof.bp.plots import plot_posteriors
+from attnproof.core.site import graphs
 from attnproof.layout import lay_out
 from attnproof.ledger.library import open_library
 from attnproof.ledger.project import find_project
-from attnproof.core.site import graphs
 
 
 def points_along(path):

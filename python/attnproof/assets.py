@@ -1,13 +1,11 @@
-"""Where the shipped checkpoints, records and data lie."""
+"""Where each paper's shipped checkpoints, records and data lie."""
 
 from pathlib import Path
 
-FOLDER = Path(__file__).parent
+
+def folder_of(paper: str) -> Path:
+    return Path(__file__).parent / paper / "assets"
 
 
-def checkpoint_path(paper: str, name: str, folder: Path = FOLDER) -> Path:
-    return folder / "checkpoints" / f"{paper}.{name}.safetensors"
-
-
-def record_path(claim_id: str, folder: Path = FOLDER) -> Path:
-    return folder / "records" / f"{claim_id}.json"
+def checkpoint_path(paper: str, name: str, folder: Path | None = None) -> Path:
+    return (folder or folder_of(paper)) / "checkpoints" / f"{paper}.{name}.safetensors"

@@ -7,8 +7,8 @@ import torch
 from hypothesis import assume, given, settings
 
 from attnproof import bp
-from attnproof.bp.transformer import GateTransformer
 from attnproof.bp.bridge.certificates import posterior_certificate, weights_certificate
+from attnproof.bp.transformer import GateTransformer
 from attnproof.core.checker import read_certificate
 from attnproof.errors import CheckFailed, InputError
 from support import by_enumeration, changed, networks_with_evidence, nudged, shared

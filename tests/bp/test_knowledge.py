@@ -3,8 +3,8 @@ import re
 import pytest
 
 from attnproof import bp
-from attnproof.bp.formats import parse
 from attnproof.bp.bridge.certificates import model_certificate, posterior_certificate
+from attnproof.bp.formats import parse
 from attnproof.errors import InputError
 from support import ROOT
 

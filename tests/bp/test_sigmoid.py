@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from attnproof.bp.sigmoid import SigmoidLayer, cross_project, project_dim
 from attnproof.bp.bridge.sigmoid import random_run
+from attnproof.bp.sigmoid import SigmoidLayer, cross_project, project_dim
 from attnproof.errors import InputError
 
 

@@ -7,11 +7,11 @@ from torch.nn import functional
 
 from attnproof import bp
 from attnproof.bp import transformer
-from attnproof.bp.weights import Slot
 from attnproof.bp.bridge.certificates import trace_certificate
 from attnproof.bp.bridge.sigmoid import random_run, sigmoid_trace_certificate
-from attnproof.lrt.bridge import ratios_certificate
+from attnproof.bp.weights import Slot
 from attnproof.lrt import tasks
+from attnproof.lrt.bridge import ratios_certificate
 from support import changed, networks_with_evidence, nudged
 
 

@@ -154,7 +154,7 @@ def test_states_are_text_not_markup_or_syntax(tmp_path):
 )
 def test_bad_input_exits_2_with_the_cause(tmp_path, monkeypatch, capfd, arguments, cause):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "cut.bif").write_bytes((assets.FOLDER / "asia.bif").read_bytes()[:700])
+    (tmp_path / "cut.bif").write_bytes((assets.folder_of("bp") / "asia.bif").read_bytes()[:700])
     finished = attnproof_here(capfd, *arguments)
     assert (finished.returncode, finished.stdout) == (2, "")
     assert cause in finished.stderr

@@ -46,13 +46,13 @@ def test_the_columns_that_were_used_are_named(capfd):
 @pytest.mark.parametrize(
     ("arguments", "source", "name"),
     [
-        (["infer", "asia", "--certify"], assets.FOLDER / "asia.bif", "mine.bif"),
+        (["infer", "asia", "--certify"], assets.folder_of("bp") / "asia.bif", "mine.bif"),
         (["infer", "asia", "--trace"], ROOT / "examples/actuator.csv", "measured.csv"),
         (["infer", "asia", "--certify"], ROOT / "tests/stored/hysteresis.v1.json", "model.json"),
         (["infer", "asia", "--certify"], REPORTED / "counts_unseen_row.answers.json", "a.json"),
-        (["infer", "asia", "-o"], assets.FOLDER / "asia.bif", "mine.bif"),
+        (["infer", "asia", "-o"], assets.folder_of("bp") / "asia.bif", "mine.bif"),
         (["infer", "asia", "-o"], ROOT / "examples/dating.kb", "mine.kb"),
-        (["compile", "asia", "-o"], assets.FOLDER / "asia.bif", "mine.bif"),
+        (["compile", "asia", "-o"], assets.folder_of("bp") / "asia.bif", "mine.bif"),
         (["compile", "asia", "-o"], assets.checkpoint_path("lrt", "mean"), "a.safetensors"),
     ],
 )

@@ -75,7 +75,7 @@ def test_an_export_is_offline_and_keeps_the_other_claims(lean_dojo, tmp_path):
 
 def test_an_installed_copy_with_sections_and_terms(lean_dojo, workspace, monkeypatch, tmp_path):
     project = Project(tmp_path / "installed", installed=True)
-    shutil.copytree(workspace.project.claims_folder, project.claims_folder)
+    shutil.copytree(workspace.project.ledger_files(), project.ledger_files())
     for name in LAKE_FILES:
         shutil.copy(workspace.project.root / name, project.root)
     source = project.root / "lean" / "AttnProof" / "Scopes.lean"
@@ -84,7 +84,7 @@ def test_an_installed_copy_with_sections_and_terms(lean_dojo, workspace, monkeyp
     lock = read_lock(workspace.project.lock_path)
     cited = lock.claims["bp.update"].theorems
     ours = ["Outer.Inner.term", "Outer.stated", "Outer.mixed"]
-    ledger = project.claims_folder / "bp.toml"
+    ledger = project.ledger_files() / "bp.toml"
     text = ledger.read_text(encoding="utf-8")
     for old, new in zip(cited, ours, strict=False):
         text = text.replace(f'"{old}"', f'"{new}"')

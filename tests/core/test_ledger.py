@@ -12,7 +12,7 @@ from attnproof.ledger.project import LAKE_FILES, find_project
 from support import ROOT, attnproof, shared
 
 PROJECT = find_project()
-LEDGER = load_ledger(PROJECT.claims_folder)
+LEDGER = load_ledger(PROJECT.ledger_files())
 LOCK = read_lock(PROJECT.lock_path)
 
 

@@ -1,8 +1,8 @@
 import json
 
 from attnproof.bp import weights
-from attnproof.core.verification import run as bridge
 from attnproof.core.audit.report import run_audit
+from attnproof.core.verification import run as bridge
 from attnproof.core.verification.run import verify
 from support import attnproof
 

@@ -14,15 +14,15 @@ import toy
 from distributed import LocalCluster
 
 from attnproof import assets
-from attnproof.core.audit.report import Audit
 from attnproof.core.audit.pins import assess
+from attnproof.core.audit.report import Audit
 from attnproof.errors import InputError
 from attnproof.experiments import executors
 from attnproof.experiments.recheck import recheck
-from attnproof.ledger.record import read_record
 from attnproof.experiments.runner import publish, reproduce
 from attnproof.ledger.entries import Ledger
 from attnproof.ledger.project import Project
+from attnproof.ledger.record import read_record
 
 HERE = Path(__file__).parent
 RESUMED = [*range(toy.PAUSE_AT + 1), *range(30, toy.STEPS)]

@@ -7,11 +7,11 @@ from attnproof import assets
 from attnproof.experiments import runner
 from attnproof.experiments.experiment import PRESETS, experiment_of
 from attnproof.experiments.job import execute
-from attnproof.ledger.record import find_record
 from attnproof.ledger.entries import load_ledger
 from attnproof.ledger.project import find_project
+from attnproof.ledger.record import find_record
 
-CLAIMS = [c for c in load_ledger(find_project().claims_folder).claims.values() if c.experiment]
+CLAIMS = [c for c in load_ledger(find_project().ledger_files()).claims.values() if c.experiment]
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from attnproof import preisach
-from attnproof.preisach.commands import app
 from attnproof.errors import InputError
+from attnproof.preisach.commands import app
 from support import ROOT, attnproof
 
 ACTUATOR = ROOT / "examples/actuator.csv"

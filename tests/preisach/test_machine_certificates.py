@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from attnproof.preisach.bridge.machine import machine_certificate, runs
-from attnproof.preisach.commands.simulate import simulate
 from attnproof.errors import InputError
 from attnproof.preisach import machines
+from attnproof.preisach.bridge.machine import machine_certificate, runs
+from attnproof.preisach.commands.simulate import simulate
 from support import ROOT, changed, nudged
 
 

@@ -10,9 +10,9 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from attnproof.preisach.commands.simulate import simulate
 from attnproof.errors import InputError
 from attnproof.preisach import machines
+from attnproof.preisach.commands.simulate import simulate
 from attnproof.preisach.machines import simulation
 from attnproof.preisach.machines.layer import Relays
 from support import ROOT

@@ -1,24 +1,8 @@
-"""Exact inference in Bayesian networks by a transformer with constructed weights."""
+"""Exact inference in Bayesian networks by a transformer with constructed weights.
 
-from attnproof.bp.formats import read, write
-from attnproof.bp.formats.objects import from_pgmpy, from_pyagrum
-from attnproof.bp.model import Answer, Model, compile
-from attnproof.bp.network import Factor, ImpossibleEvidence, Network
-from attnproof.bp.plan import TooLarge
-from attnproof.bp.storage import load, save
+`__init__.pyi` lists the public names. Each loads on first use, which keeps commands quick.
+"""
 
-__all__ = [
-    "Answer",
-    "Factor",
-    "ImpossibleEvidence",
-    "Model",
-    "Network",
-    "TooLarge",
-    "compile",
-    "from_pgmpy",
-    "from_pyagrum",
-    "load",
-    "read",
-    "save",
-    "write",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

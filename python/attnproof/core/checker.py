@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -13,8 +13,7 @@ from attnproof.core.audit.report import ALLOWED_AXIOMS
 from attnproof.core.lake.workspace import Workspace
 from attnproof.errors import CheckFailed, InputError
 from attnproof.files import StrPath, read_text
-
-EXECUTABLE = "attnproof-check"
+from attnproof.ledger.entries import Ledger
 
 _AXIOMS = re.compile(r"'AttnProof\.Certified\.valid' depends on axioms: \[(.*?)\]", re.DOTALL)
 
@@ -58,30 +57,46 @@ def read_certificate(path: StrPath, encoding: str | None = None) -> dict[str, An
 
 
 class Checker:
-    """The compiled checker of a workspace."""
+    """Hands each certificate to its paper's checker, which is built when it is first needed."""
 
-    def __init__(self, workspace: Workspace, built: bool = False) -> None:
-        if not built:
-            workspace.build(EXECUTABLE)
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, ledger: Ledger, built: Iterable[str] = ()) -> None:
+        self.workspace, self.built = workspace, set(built)
+        project = workspace.project.settings.name
+        #: The program for the formats that start so.
+        self.programs = {
+            f"{project}.{p.name}.": p.checker for p in ledger.papers.values() if p.checker
+        }
 
     def check(
         self, certificate: Mapping[str, Any], kernel: bool = False, source: str = "certificate"
     ) -> Verdict:
         """Lean's verdict. A malformed certificate raises `InputError`, naming `source`."""
+        program = self._program(certificate.get("format"), source)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "certificate.json"
             path.write_bytes(json.dumps(certificate, ensure_ascii=False).encode(errors="replace"))
-            answer = self._answer(self._run("check", path), source)
+            answer = self._answer(self._run(program, "check", path), source)
             ok = answer["verdict"] == "accepted"
             if ok and kernel:
-                self._confirm_in_kernel(path, source)
+                self._confirm_in_kernel(program, path, source)
         level: Literal["checked", "kernel"] = "kernel" if ok and kernel else "checked"
         return Verdict(ok, level, answer["format"], answer["theorem"], answer["message"])
 
-    def _run(self, command: str, path: Path) -> subprocess.CompletedProcess[str]:
-        executable = self.workspace.folder / ".lake" / "build" / "bin" / EXECUTABLE
-        return subprocess.run([executable, command, path], capture_output=True, encoding="utf-8")
+    def _program(self, kind: object, source: str) -> Path:
+        if kind is None:
+            raise InputError(f"{source}: not a certificate: the field 'format' is missing")
+        names = [name for start, name in self.programs.items() if str(kind).startswith(start)]
+        if not names:
+            known = ", ".join(f"{start}*" for start in self.programs)
+            raise InputError(f"{source}: format: unknown format {kind!r:.60}; known are {known}")
+        if names[0] not in self.built:
+            self.workspace.build(programs=names[:1])
+            self.built.add(names[0])
+        return self.workspace.folder / ".lake" / "build" / "bin" / names[0]
+
+    @staticmethod
+    def _run(program: Path, command: str, path: Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([program, command, path], capture_output=True, encoding="utf-8")
 
     @staticmethod
     def _answer(finished: subprocess.CompletedProcess[str], source: str) -> dict[str, str]:
@@ -94,8 +109,8 @@ class Checker:
             raise InputError(f"{source}: {answer['message']}")
         return answer
 
-    def _confirm_in_kernel(self, path: Path, source: str) -> None:
-        generated = self._run("kernel", path)
+    def _confirm_in_kernel(self, program: Path, path: Path, source: str) -> None:
+        generated = self._run(program, "kernel", path)
         if generated.returncode != 0:
             raise InputError(f"{source}: {self._answer(generated, source)['message']}")
         theorem = path.with_name("Certified.lean")

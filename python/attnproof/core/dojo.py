@@ -22,8 +22,8 @@ from attnproof.core.lake.toolchain import run
 from attnproof.core.lake.workspace import Workspace, open_workspace
 from attnproof.errors import CheckFailed, InputError
 from attnproof.files import make_folder, read_text, write_atomically
-from attnproof.ledger.entries import load_ledger
-from attnproof.ledger.lock import Lock, Pin, read_lock
+from attnproof.ledger.library import Library, open_library
+from attnproof.ledger.lock import RELOCK, Pin
 from attnproof.ledger.project import Project
 
 FORMAT = "attnproof.dojo"
@@ -33,7 +33,6 @@ FILE = "tactics.json"
 Steps = list[dict[str, str]]
 
 _INSTALL = "In a clone of attnproof, run: pip install '.[dojo]'"
-_RELOCK = "Run `make lock`."
 
 # The extractor was written for Lean 4.20. Each pattern must match, or it is another version.
 _PATCHES = (
@@ -62,10 +61,11 @@ def export(
     progress: Callable[[str], None] = lambda stage: None,
 ) -> Export:
     """Write the steps of the named claims, or of all, to `folder`, and keep the others there."""
-    lock = read_lock(project.lock_path)
-    pins, notes = _select(list(names), project, lock)
+    library = open_library(project)
+    lock, (pins, notes) = library.lock, _select(list(names), library)
     read_tactics(folder)  # Refuse a foreign file before the slow part.
-    modules = {path.as_posix(): module for module, path in project.modules().items()}
+    workspace = open_workspace(project)
+    modules = {path.as_posix(): module for module, path in workspace.modules.items()}
     cited = dict.fromkeys(name for pin in pins.values() for name in pin.theorems)
     files = {lock.declarations[name].file for name in cited if name in lock.declarations}
     wanted = {modules[file]: file for file in sorted(files & modules.keys())}
@@ -77,15 +77,14 @@ def export(
         dojo = _import_offline(root / "cache")
         make_folder(folder)
         progress("Building the proofs")
-        workspace = open_workspace(project)
-        workspace.build(*(f"+{module}" for module in wanted))
+        workspace.build(wanted)
         progress("Compiling lean-dojo's extractor")
         _compile_extractor(dojo, workspace, root)
         for number, (module, file) in enumerate(wanted.items(), 1):
             progress(f"Tracing {module} ({number} of {len(wanted)})")
             found |= _trace(dojo, workspace, root, module, file)
     notes += [
-        f"{name}: skipped, since the lock does not say where it is. {_RELOCK}"
+        f"{name}: skipped, since the lock does not say where it is, so {RELOCK}."
         for name in cited
         if name not in found
     ]
@@ -116,16 +115,16 @@ def read_tactics(folder: Path) -> dict[str, Any]:
     )
 
 
-def _select(names: list[str], project: Project, lock: Lock) -> tuple[dict[str, Pin], list[str]]:
+def _select(names: list[str], library: Library) -> tuple[dict[str, Pin], list[str]]:
     pins, notes = {}, []
-    for claim in load_ledger(project.claims_folder).select(names):
+    for claim in library.ledger.select(names):
         if not claim.theorems:
             if claim.id in names:
                 notes.append(f"{claim.id}: skipped, since it has no theorem.")
-        elif pin := lock.current(claim):
+        elif pin := library.lock.current(claim):
             pins[claim.id] = pin
         else:
-            notes.append(f"{claim.id}: skipped, since the lock is stale for it. {_RELOCK}")
+            notes.append(f"{claim.id}: skipped, since the lock is stale for it, so {RELOCK}.")
     return pins, notes
 
 

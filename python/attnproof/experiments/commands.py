@@ -8,8 +8,8 @@ import typer
 
 from attnproof.core.commands import output
 from attnproof.errors import InputError
-from attnproof.ledger.entries import load_ledger
-from attnproof.ledger.project import find_project
+from attnproof.ledger.library import open_library
+from attnproof.ledger.project import own_project
 
 
 def reproduce(
@@ -31,9 +31,9 @@ def reproduce(
     as_json: output.Json = False,
 ) -> None:
     """Run an experiment, and write its record and plot. Run it again to resume."""
-    project = find_project()
-    claim = load_ledger(project.claims_folder).claim(claim_id)
-    if publish and (preset == "quick" or project.installed):
+    library = open_library(own_project())
+    claim = library.ledger.claim(claim_id)
+    if publish and (preset == "quick" or library.project.installed):
         raise InputError("--publish needs a checkout, and the cpu or the paper preset")
 
     from attnproof.experiments import runner
@@ -53,7 +53,7 @@ def reproduce(
             claim, preset, out, seeds=seeds, scheduler=scheduler, workers=workers, show=show
         )
     if publish:
-        runner.publish(run, claim, project.assets)
+        runner.publish(run, claim, library.assets_of(claim))
     if as_json:
         output.print_json(run.record.as_json())
         return

@@ -4,6 +4,7 @@ import hashlib
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from attnproof import assets
@@ -14,6 +15,7 @@ from attnproof.ledger.entries import Claim
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Plot
 
+    from attnproof.experiments.recheck import Outcome
     from attnproof.ledger.record import Record
 
 PRESETS = ("quick", "cpu", "paper")
@@ -81,6 +83,12 @@ class Experiment:
     compares_seeds: bool = False
     #: Each variant is trained at seed 0 alone, and the seeds vary only the test data.
     trains_once: bool = False
+
+    def recheck(self, claim: Claim, folder: Path, in_full: bool) -> list["Outcome"]:
+        """What `verify` calls, to hold the committed record to the shipped checkpoints."""
+        from attnproof.experiments.recheck import recheck
+
+        return recheck(claim, folder, in_full)
 
 
 def shipped(paper: str, name: str) -> Settings:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from attnproof import assets
 from attnproof.experiments.experiment import Experiment, Subject, experiment_of
-from attnproof.ledger.record import Record, ShippedCheckpoint, find_record
 from attnproof.ledger.entries import Claim
+from attnproof.ledger.record import Record, ShippedCheckpoint, find_record
 
 # Float32 sums differ a little from one processor to another.
 SAMPLE_TOLERANCE = 1e-3
@@ -25,7 +25,7 @@ class Outcome:
     message: str
 
 
-def recheck(claim: Claim, folder: Path = assets.FOLDER, in_full: bool = False) -> list[Outcome]:
+def recheck(claim: Claim, folder: Path, in_full: bool = False) -> list[Outcome]:
     """Any flaw of the record, and each shipped checkpoint by hash and on the stored sample, or
     `in_full` on all that the record measured of it."""
     record, experiment = find_record(claim.id, folder), experiment_of(claim)

@@ -17,9 +17,15 @@ from attnproof.errors import CheckFailed, InputError, unknown
 from attnproof.experiments.executors import ShowProgress, open_executor, run_jobs
 from attnproof.experiments.experiment import Experiment, Preset, Subject, experiment_of
 from attnproof.experiments.job import Job, Result, Settings, Workspace
-from attnproof.ledger.record import Record, RecordedFigure, ShippedCheckpoint, write_record
 from attnproof.files import make_folder, write_atomically
 from attnproof.ledger.entries import Claim
+from attnproof.ledger.record import (
+    Record,
+    RecordedFigure,
+    ShippedCheckpoint,
+    record_path,
+    write_record,
+)
 
 MAX_SEEDS = 1_000
 
@@ -142,7 +148,7 @@ def publish(run: Run, claim: Claim, folder: Path) -> None:
         path = assets.checkpoint_path(claim.paper, variant, folder)
         make_folder(path.parent)
         write_atomically(path, data)
-    path = assets.record_path(claim.id, folder)
+    path = record_path(claim.id, folder)
     make_folder(path.parent)
     write_atomically(path.with_suffix(".png"), run.plot)
     write_record(path, run.record)

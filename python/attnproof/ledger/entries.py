@@ -1,50 +1,93 @@
-"""The ledger as written: one TOML file a paper. It holds no status."""
+"""The ledger as written: one TOML file for each paper. It holds no status."""
 
-import tomllib
-from collections.abc import Iterable, Mapping
-from dataclasses import MISSING, dataclass, fields
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Annotated, Any, Literal
 
-from attnproof import PAPERS
+from msgspec import Meta
+
 from attnproof.errors import InputError, unknown
-from attnproof.files import read_text
+from attnproof.ledger.schema import Entry, read_entry, read_toml
 
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
-
-VERSION = 1
-SOURCES = ("abstract", "summary", "code")
+#: What a claim may be known from, and how to say so.
+SOURCES = {
+    "": "",
+    "abstract": "its abstract",
+    "summary": "a summary of it",
+    "code": "its code",
+    "paper": "its full text",
+}
 RELATIONS = ("as published", "narrowed", "repaired", "our reading", "ours")
 
+#: Ids stand in tokens, BibTeX keys and file names, none of which keeps letter case or `_` safe.
+_ID = re.compile(r"[a-z0-9]+([.-][a-z0-9]+)*")
+_ARXIV = re.compile(r"(?:[a-z-]+(?:\.[A-Z]{2})?/(\d\d)\d{5}|(\d\d)\d\d\.\d{4,5})(?:v\d+)?")
 
-@dataclass(frozen=True)
-class Paper:
+Text = Annotated[str, Meta(min_length=1)]
+
+
+class Paper(Entry, frozen=True):
+    #: By default, what its first claim's id has before the dot.
     name: str
-    title: str
-    authors: tuple[str, ...]
-    arxiv: str
+    title: Text
+    authors: Annotated[tuple[Text, ...], Meta(min_length=1)]
+    arxiv: str = ""
+    doi: Annotated[str, Meta(pattern=r"^$|^10\.\d+/\S+$")] = ""
+    url: Annotated[str, Meta(pattern=r"^$|^https?://[^\s{}\\]+$")] = ""
+    #: By default that of the arXiv id, if there is one.
+    year: int | None = None
+    #: Papers are listed by this, and then as `attnproof.toml` names them.
+    order: int = 0
+    #: The Python package with its `assets`, and perhaps its `commands` and `site`.
+    package: str = ""
+    #: What its commands are for, if it has any.
+    commands: str = ""
+    #: The Lake target that checks its certificates, and the module that holds its `main`.
+    checker: str = ""
+    checker_module: str = ""
+
+    @property
+    def published(self) -> int | None:
+        if self.year or not (found := _ARXIV.fullmatch(self.arxiv)):
+            return self.year
+        year = int(found[1] or found[2])
+        return year + (1900 if year > 90 else 2000)
+
+    @property
+    def links(self) -> dict[str, str]:
+        """Each way to find the paper: its label, and its address."""
+        known = [
+            (self.arxiv, f"arXiv:{self.arxiv}", f"https://arxiv.org/abs/{self.arxiv}"),
+            (self.doi, f"doi:{self.doi}", f"https://doi.org/{self.doi}"),
+            (self.url, self.url, self.url),
+        ]
+        return {label: address for given, label, address in known if given}
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Entry, frozen=True):
     """Runs Python code and has Lean check what it exports."""
 
-    name: str
-    summary: str
+    name: Text
+    summary: Text
     #: `module:function`, which yields pairs of a label and a certificate.
-    export: str
+    export: Text
     #: The theorem that says what acceptance means.
-    soundness: str
+    soundness: Text
+    #: Filled in from the file that it stands in.
+    paper: str = ""
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Entry, frozen=True):
     id: str
-    statement: str
-    source: str
+    statement: Text
     relation: str
-    does_not_show: str
+    does_not_show: Text
+    #: The theorem, equation, table or section of the paper.
+    where: str = ""
+    #: What the claim is known from.
+    source: str = ""
     theorems: tuple[str, ...] = ()
     #: A Lean `Prop` that words the claim, if the theorems may prove or refute it.
     proposition: str = ""
@@ -57,10 +100,15 @@ class Claim:
     code: tuple[str, ...] = ()
     #: What an open claim lacks.
     missing: str = ""
+    #: Filled in from the file that it stands in.
+    paper: str = ""
 
-    @property
-    def paper(self) -> str:
-        return self.id.partition(".")[0]
+
+class _File(Entry, frozen=True):
+    version: Literal[1]
+    paper: dict[str, Any]
+    check: tuple[dict[str, Any], ...] = ()
+    claim: tuple[dict[str, Any], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,6 +116,8 @@ class Ledger:
     papers: dict[str, Paper]
     claims: dict[str, Claim]
     checks: dict[str, Check]
+    #: The file of each paper.
+    files: dict[str, Path]
 
     def claim(self, claim_id: str) -> Claim:
         if claim_id not in self.claims:
@@ -88,71 +138,60 @@ class Ledger:
         return [c for c in self.claims.values() if not wanted or {c.id, c.paper} & set(wanted)]
 
 
-Entry = TypeVar("Entry", bound="DataclassInstance")
-
-
-def load_ledger(folder: Path) -> Ledger:
-    ledger = Ledger({}, {}, {})
-    rank = {name: position for position, name in enumerate(PAPERS)}
-    for path in sorted(folder.glob("*.toml"), key=lambda p: (rank.get(p.stem, len(rank)), p.stem)):
-        _add_paper(ledger, path)
-    if not ledger.claims:
-        raise InputError(f"{folder}: no claims found")
+def load_ledger(paths: Iterable[Path]) -> Ledger:
+    """The papers of these files. Raises `InputError`, naming the file and entry, for any fault."""
+    ledger = Ledger({}, {}, {}, {})
+    files = {path: read_entry(_File, read_toml(path), str(path)) for path in paths}
+    papers = {path: _paper(path, file) for path, file in files.items()}
+    for path in sorted(papers, key=lambda path: papers[path].order):
+        _add_paper(ledger, path, papers[path], files[path])
     for claim in ledger.claims.values():
-        _check_claim(ledger, claim, f"{folder / claim.paper}.toml: claim {claim.id}")
+        _check_claim(ledger, claim, f"{ledger.files[claim.paper]}: claim {claim.id}")
     return ledger
 
 
-def _add_paper(ledger: Ledger, path: Path) -> None:
-    try:
-        document = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}") from None
-    if document.get("version") != VERSION:
-        raise InputError(f"{path}: needs `version = {VERSION}`")
-    for key in document.keys() - {"version", "paper", "check", "claim"}:
-        raise InputError(f"{path}: {unknown('table', key, ['paper', 'check', 'claim'])}")
-    paper = {**document.get("paper", {}), "name": path.stem}
-    ledger.papers[path.stem] = read_entry(Paper, paper, f"{path}: [paper]")
-    for table in document.get("check", []):
-        check = read_entry(Check, table, f"{path}: check {table.get('name')}")
+def _paper(path: Path, file: _File) -> Paper:
+    if not file.claim:
+        raise InputError(f"{path}: has no [[claim]] yet. Add one.")
+    name = str(file.claim[0].get("id", "")).partition(".")[0]
+    paper = read_entry(Paper, {"name": name} | file.paper, f"{path}: [paper]")
+    if paper.arxiv and not _ARXIV.fullmatch(paper.arxiv):
+        raise InputError(
+            f"{path}: [paper]: {paper.arxiv!r} is no arXiv id, such as 2603.10573 or "
+            "math/0211159. Leave it out if there is none."
+        )
+    return paper
+
+
+def _add_paper(ledger: Ledger, path: Path, paper: Paper, file: _File) -> None:
+    if other := ledger.files.get(paper.name):
+        raise InputError(f"{path}: its paper is called {paper.name!r}, as in {other}. Set `name`.")
+    ledger.papers[paper.name], ledger.files[paper.name] = paper, path
+    for table in file.check:
+        place = f"{path}: check {table.get('name')}"
+        check = read_entry(Check, table | {"paper": paper.name}, place)
         ledger.checks[check.name] = check
-    for table in document.get("claim", []):
-        claim = read_entry(Claim, table, f"{path}: claim {table.get('id')}")
-        if claim.paper != path.stem or claim.id in ledger.claims:
-            raise InputError(f"{path}: the id {claim.id} is repeated or not of this paper")
+    for table in file.claim:
+        place = f"{path}: claim {table.get('id')}"
+        claim = read_entry(Claim, table | {"paper": paper.name}, place)
+        # A token is matched without its hyphens, which typesetting adds and removes.
+        if any(claim.id.replace("-", "") == other.replace("-", "") for other in ledger.claims):
+            raise InputError(f"{path}: the id {claim.id} is repeated")
         ledger.claims[claim.id] = claim
 
 
-def read_entry(kind: type[Entry], table: Mapping[str, Any], place: str) -> Entry:
-    known = {field.name: field for field in fields(kind)}
-    values: dict[str, Any] = {}
-    for key, value in table.items():
-        if key not in known:
-            hint = "a status is computed, never typed" if key == "status" else None
-            raise InputError(f"{place}: {hint or unknown('key', key, known)}")
-        if known[key].type is str and isinstance(value, str):
-            values[key] = " ".join(value.split())
-        elif known[key].type is not str and isinstance(value, list):
-            values[key] = tuple(map(str, value))
-        else:
-            raise InputError(f"{place}: `{key}` has the wrong type")
-    for name, field in known.items():
-        if field.default is MISSING and not values.get(name):
-            raise InputError(f"{place}: `{name}` is missing")
-    return kind(**values)
-
-
 def _check_claim(ledger: Ledger, claim: Claim, place: str) -> None:
+    if not _ID.fullmatch(claim.id) or len(claim.id) > 80:
+        raise InputError(f"{place}: an id is up to 80 of a-z and 0-9, with dots and hyphens inside")
     for what, names, known in (
-        ("source", [claim.source], SOURCES),
+        ("source", [claim.source], tuple(SOURCES)),
         ("relation", [claim.relation], RELATIONS),
         ("check", claim.checks, tuple(ledger.checks)),
         ("claim", claim.instead, tuple(ledger.claims)),
     ):
         for name in names:
             if name not in known:
-                raise InputError(f"{place}: {unknown(what, name, known)}")
+                raise InputError(f"{place}: {unknown(what, name, filter(None, known))}")
     if claim.theorems and claim.experiment:
         raise InputError(f"{place}: has both theorems and an experiment; make it two claims")
     if not (claim.theorems or claim.experiment or claim.missing):

@@ -1,24 +1,21 @@
-"""Our own mistakes, and replies from the papers' authors."""
+"""A project's own mistakes, and replies from the papers' authors."""
 
-import tomllib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 from attnproof.errors import InputError, unknown
-from attnproof.files import read_text
-from attnproof.ledger.entries import Ledger, read_entry
+from attnproof.ledger.entries import Ledger, Text
+from attnproof.ledger.schema import Entry, read_entry, read_toml
 
-VERSION = 1
 KINDS = ("withdrawn", "mistake", "reply")
 
 
-@dataclass(frozen=True)
-class Erratum:
+class Erratum(Entry, frozen=True):
     #: `withdrawn` makes citations of `fingerprint` fail. The other kinds only inform.
     kind: str
-    claim: str
-    date: str
-    text: str
+    claim: Text
+    date: Text
+    text: Text
     fingerprint: str = ""
     #: The claim to cite instead of a withdrawn statement.
     replacement: str = ""
@@ -26,22 +23,21 @@ class Erratum:
     author: str = ""
 
     def __str__(self) -> str:
-        by = f" by {self.author}" * bool(self.author)
-        instead = f" Cite {self.replacement} as it now stands." * bool(self.replacement)
+        by = f" by {self.author}" if self.author else ""
+        instead = f" Cite {self.replacement} as it now stands." if self.replacement else ""
         return f"{self.kind}{by}, {self.date}: {self.text}{instead}"
+
+
+class _File(Entry, frozen=True):
+    version: Literal[1]
+    erratum: tuple[dict[str, Any], ...] = ()
 
 
 def read_errata(path: Path, ledger: Ledger) -> list[Erratum]:
     if not path.exists():
         return []
-    try:
-        document = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}") from None
-    if document.get("version") != VERSION or document.keys() - {"version", "erratum"}:
-        raise InputError(f"{path}: needs `version = {VERSION}`, and then only [[erratum]] tables")
     errata = []
-    for number, table in enumerate(document.get("erratum", []), 1):
+    for number, table in enumerate(read_entry(_File, read_toml(path), str(path)).erratum, 1):
         place = f"{path}: erratum {number}"
         erratum = read_entry(Erratum, table | {"date": str(table.get("date", ""))}, place)
         if erratum.kind not in KINDS:

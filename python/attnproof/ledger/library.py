@@ -1,13 +1,15 @@
 """The ledger, the lock and the errata together: all that is known without running Lean."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from attnproof.ledger.entries import Claim, Ledger, load_ledger
 from attnproof.ledger.errata import Erratum, read_errata
-from attnproof.ledger.lock import Lock, read_lock
+from attnproof.ledger.lock import RELOCK, Lock, read_lock
 from attnproof.ledger.project import Project
+from attnproof.ledger.record import Record, find_record
 
-STALE = "the ledger has changed since the last audit. Run `make lock`."
+STALE = f"the ledger has changed since the last audit, so {RELOCK}."
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,17 @@ class Library:
         withdrawn = (erratum for erratum in self.errata if erratum.kind == "withdrawn")
         return next((e for e in withdrawn if e.fingerprint.startswith(fingerprint)), None)
 
+    def assets_of(self, claim: Claim) -> Path:
+        """The folder of its paper's records and checkpoints."""
+        package = self.ledger.papers[claim.paper].package
+        beside = self.ledger.files[claim.paper].parent
+        return (self.project.python.joinpath(*package.split(".")) if package else beside) / "assets"
+
+    def record_of(self, claim: Claim) -> Record | None:
+        return find_record(claim.id, self.assets_of(claim)) if claim.experiment else None
+
 
 def open_library(project: Project) -> Library:
-    ledger = load_ledger(project.claims_folder)
-    errata = read_errata(project.errata_path, ledger)
-    return Library(project, ledger, read_lock(project.lock_path), errata)
+    ledger = load_ledger(project.ledger_files())
+    errata = read_errata(project.root / project.settings.errata, ledger)
+    return Library(project, ledger, read_lock(ledger), errata)

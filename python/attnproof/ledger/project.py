@@ -1,65 +1,84 @@
-"""Where the Lean sources, the ledger and the lock are."""
+"""A project: a Lake package with an `attnproof.toml`."""
 
-import hashlib
+import glob
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal
 
-from attnproof import assets
+from msgspec import Meta
+
 from attnproof.errors import InputError
+from attnproof.ledger.schema import Entry, read_entry, read_toml
 
-LAKE_FILES = ("lakefile.lean", "lake-manifest.json", "lean-toolchain")
-SOURCE_FOLDERS = ("lean", "bridge")
+FILE = "attnproof.toml"
+
+Names = Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
+class Settings(Entry, frozen=True):
+    """What `attnproof.toml` holds. Paths are from its folder."""
+
+    #: Tokens read NAME:ID@FINGERPRINT.
+    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9]*(-[a-z0-9]+)*$")]
+    #: Every module at or under these names is audited. All else that they import is a dependency.
+    libraries: Names
+    #: The ledger's files, or patterns for them.
+    ledgers: Names
+    version: Literal[1] = 1
+    errata: str = "errata.toml"
+    #: Whether a theorem with hypotheses fails without a witness. If not, that is only reported.
+    witnesses: bool = False
+    #: If given, every declaration must be in it, and no global instance may be on others' types.
+    namespace: str = ""
+    #: The folder of the papers' Python packages.
+    python: str = "."
+    #: For citations of the project itself.
+    authors: str = ""
+    release: str = ""
+    year: int | None = None
+    #: The heading of the site, and a note under it.
+    title: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Project:
     root: Path
-    #: The folder of records and checkpoints.
-    assets: Path = assets.FOLDER
+    settings: Settings
     #: An installed copy is never written to; it is built in the user's cache.
     installed: bool = False
 
     @property
-    def claims_folder(self) -> Path:
-        return self.root / "bridge" / "claims"
+    def python(self) -> Path:
+        return self.root.parents[1] if self.installed else self.root / self.settings.python
 
-    @property
-    def lock_path(self) -> Path:
-        return self.root / "bridge" / "claims.lock"
+    def ledger_files(self) -> list[Path]:
+        files = []
+        for pattern in self.settings.ledgers:
+            if not (found := sorted(glob.glob(pattern, root_dir=self.root))):
+                raise InputError(f"{self.root / FILE}: there is no ledger {pattern}")
+            files += [self.root / name for name in found]
+        return list(dict.fromkeys(files))
 
-    @property
-    def errata_path(self) -> Path:
-        return self.root / "bridge" / "errata.toml"
 
-    def modules(self) -> dict[str, Path]:
-        """Every Lean module, imported or not, with its path from the root."""
-        return {
-            ".".join(path.relative_to(self.root / folder).with_suffix("").parts): (
-                path.relative_to(self.root)
-            )
-            for folder in SOURCE_FOLDERS
-            for path in sorted((self.root / folder).rglob("*.lean"))
-        }
+def open_project(root: Path, installed: bool = False) -> Project:
+    if not (root / FILE).is_file():
+        raise InputError(f"{root}: has no {FILE}. In a Lake project, `attnproof init` writes one.")
+    settings = read_entry(Settings, read_toml(root / FILE), str(root / FILE))
+    return Project(root.resolve(), settings, installed)
 
-    def lean_files(self) -> list[Path]:
-        return [*map(Path, LAKE_FILES), *self.modules().values()]
 
-    def lean_digest(self) -> str:
-        digest = hashlib.sha256()
-        for path in self.lean_files():
-            digest.update(path.as_posix().encode() + b"\0")
-            digest.update(hashlib.sha256((self.root / path).read_bytes()).digest())
-        return digest.hexdigest()
+def own_project() -> Project:
+    """The project that this package came with."""
+    package = Path(__file__).resolve().parents[1]
+    carried = package / "project"
+    return open_project(carried, True) if carried.is_dir() else open_project(package.parents[1])
 
 
 def find_project(folder: Path | None = None) -> Project:
-    """The project in `folder`, or else the one that this package came with."""
-    package = Path(__file__).resolve().parent
-    if folder is None:
-        carried = package / "project"
-        return Project(carried, installed=True) if carried.is_dir() else Project(package.parents[1])
-    for name in (*LAKE_FILES, "bridge/claims"):
-        if not (folder / name).exists():
-            raise InputError(f"{folder}: not an attnproof project, since it has no {name}")
-    root = folder.resolve()
-    return Project(root, root / "python" / "attnproof" / "assets")
+    """The project in `folder`, or the nearest at or above the working folder, or else our own."""
+    if folder is not None:
+        return open_project(folder)
+    here = Path.cwd()
+    nearest = next((root for root in (here, *here.parents) if (root / FILE).is_file()), None)
+    return open_project(nearest) if nearest else own_project()

@@ -3,9 +3,10 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from attnproof import assets
+import msgspec
+
 from attnproof.errors import InputError
 from attnproof.files import StrPath, read_text, write_atomically
 
@@ -22,8 +23,9 @@ class RecordedFigure:
     mean: float
     #: The standard deviation over the seeds, if there are several.
     spread: float | None
-    paper: float | None
-    tolerance: float
+    #: A whole number stays one, since the fingerprint is of these as they were written.
+    paper: int | float | None
+    tolerance: int | float
     agrees: bool | None
     #: `checkpoint` if a shipped model gives one seed's value, and `recorded` if only a run can.
     basis: str
@@ -73,24 +75,27 @@ def write_record(path: StrPath, record: Record) -> None:
     write_atomically(path, json.dumps(record.as_json(), indent=1, allow_nan=False) + "\n")
 
 
+class _Header(msgspec.Struct):
+    format: Literal["attnproof.record"]
+    version: Literal[1]
+
+
 def read_record(path: StrPath) -> Record:
     text = read_text(path)
     try:
-        stored = json.loads(text)
-        found = stored.pop("format"), stored.pop("version")
-        if found != (FORMAT, VERSION):
-            raise ValueError(f"its format is {found}, and this release reads {(FORMAT, VERSION)}")
-        del stored["agrees"]
-        stored["figures"] = [RecordedFigure(**figure) for figure in stored["figures"]]
-        stored["checkpoints"] = [ShippedCheckpoint(**entry) for entry in stored["checkpoints"]]
-        return Record(**stored)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        msgspec.json.decode(text, type=_Header)
+        return msgspec.json.decode(text, type=Record)
+    except msgspec.DecodeError as error:
         raise InputError(f"{path}: not a readable record: {error}") from None
 
 
-def find_record(claim_id: str, folder: Path = assets.FOLDER) -> Record | None:
-    """The committed record of a claim, if it has one."""
-    path = assets.record_path(claim_id, folder)
+def record_path(claim_id: str, assets: Path) -> Path:
+    return assets / "records" / f"{claim_id}.json"
+
+
+def find_record(claim_id: str, assets: Path) -> Record | None:
+    """The committed record of a claim, if its paper's assets hold one."""
+    path = record_path(claim_id, assets)
     if not path.exists():
         return None
     record = read_record(path)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from attnproof.rank.prediction import Prediction
     from attnproof.rank.sources import CurveReader
 
-app = typer.Typer(help="The rank and the traces of an elliptic curve.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
 Curves = Annotated[
     list[str],

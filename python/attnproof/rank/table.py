@@ -15,7 +15,7 @@ from attnproof.rank.curve import Curve, parse_curve
 from attnproof.rank.frobenius import TRACES, equation_traces
 from attnproof.rank.primes import Integers
 
-FOLDER = assets.FOLDER / "curves"
+FOLDER = assets.folder_of("rank") / "curves"
 TRAINING_CONDUCTOR = 10_000
 SPLITS = ("curve", "class", "twist")
 LABEL = re.compile(r"([0-9]{1,9})\s*([a-z]+)\s*([0-9]{0,3})", re.IGNORECASE)

@@ -6,7 +6,7 @@ import typer
 
 from attnproof.core.commands import output
 
-app = typer.Typer(help="Solve and judge propositional and LTL formulas.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
 Logic = Annotated[str, typer.Argument(metavar="prop|ltl")]
 Formula = Annotated[str, typer.Argument(help="Polish, as 'U&a!bc', or '(req & !busy) U grant'.")]

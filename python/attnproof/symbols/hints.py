@@ -55,4 +55,5 @@ def subformula_chances(
 
 
 def _chance(event: Tables, given: Tables) -> NDArray[np.float32]:
-    return np.divide(np.bitwise_count(event & given), np.bitwise_count(given), dtype=np.float32)
+    both: NDArray[np.float32] = np.bitwise_count(event & given).astype(np.float32)
+    return both / np.bitwise_count(given)

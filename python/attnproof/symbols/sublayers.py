@@ -83,6 +83,7 @@ class TreeBias(nn.Module):
         itself, parent, first, later = (0, 0, every), (1, 0, every), (0, 1, 0), (0, 1, 1)
         descendants, ancestors = (0, some, every), (some, 0, every)
         # Each head starts on one relation, which it would take long to find. Every fourth is free.
+        favoured: list[tuple[int | slice, ...]]
         favoured = [itself, descendants, ancestors] if aggregated else [parent, first, later]
         table = torch.zeros(heads, *RELATIONS)
         for place, relation in enumerate(favoured):

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from attnproof import assets
 from attnproof.experiments.job import Result, Settings, Workspace
 from attnproof.experiments.optimisers import Muon, triangle
-from attnproof.ledger.record import find_record
 from attnproof.experiments.training import Trainer
+from attnproof.ledger.record import find_record
 from attnproof.symbols import checkpoints
 from attnproof.symbols.batches import batches, named
 from attnproof.symbols.hints import Hints
@@ -52,7 +52,8 @@ def continues(settings: Settings, earlier: Settings) -> bool:
 def _shipped_start(workspace: Workspace) -> tuple[EncoderDecoder, History] | None:
     """The shipped model, if it has run the first legs of this job. So a long training needs no
     more than the checkout to go on, on any machine."""
-    settings, record = workspace.job.settings, find_record("symbols.shipped")
+    settings = workspace.job.settings
+    record = find_record("symbols.shipped", assets.folder_of("symbols"))
     task = settings["recipe"]["task"]
     earlier = record.settings["training"].get(task) if record and not workspace.job.seed else None
     if not (record and earlier and continues(settings, earlier)):

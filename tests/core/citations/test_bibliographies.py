@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from attnproof.core.verification.referee import referee
-from attnproof.core.citations.documents import read_citations
 from attnproof.cli import app
+from attnproof.core.citations.documents import read_citations
+from attnproof.core.verification.referee import referee
 from attnproof.errors import InputError
 from attnproof.testing import assert_citation_holds
 

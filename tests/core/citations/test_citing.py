@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from attnproof import __version__
-from attnproof.core.verification.referee import referee
 from attnproof.core.citations import writing
+from attnproof.core.verification.referee import referee
 from attnproof.errors import CheckFailed
 from attnproof.ledger.project import LAKE_FILES
 from attnproof.testing import assert_citation_holds

@@ -1,7 +1,7 @@
 import pytest
 
-from attnproof.errors import InputError
 from attnproof.core.site.folder import write_files
+from attnproof.errors import InputError
 
 SITE = {"index.html": b"front", "site.css": b"ours", "claims/a.html": b"claim"}
 

@@ -6,10 +6,10 @@ from html.parser import HTMLParser
 
 import pytest
 
+from attnproof.core.site.pages import write_site
 from attnproof.errors import InputError
 from attnproof.ledger.library import open_library
 from attnproof.ledger.project import find_project
-from attnproof.core.site.pages import write_site
 
 LIBRARY = open_library(find_project())
 HOSTILE = "<script>document.title = 'run'</script>"

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from attnproof import bp
-from attnproof.bp.formats import BUILT_IN
 from attnproof.bp.bridge.certificates import (
     model_certificate,
     posterior_certificate,
@@ -12,6 +11,7 @@ from attnproof.bp.bridge.certificates import (
     weights_certificate,
 )
 from attnproof.bp.bridge.sigmoid import random_run, sigmoid_trace_certificate
+from attnproof.bp.formats import BUILT_IN
 
 Exports = Iterator[tuple[str, dict[str, Any]]]
 

@@ -4,7 +4,7 @@ import typer
 
 from attnproof.bp.commands import files, infer
 
-app = typer.Typer(help="Exact inference in Bayesian networks.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 app.command()(infer.infer)
 app.command("compile")(files.compile_network)
 app.command()(files.convert)

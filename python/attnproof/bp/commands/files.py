@@ -5,8 +5,13 @@ from typing import Annotated
 
 import typer
 
-from attnproof.core.commands import options, paths
 from attnproof.bp.commands import arguments
+from attnproof.core.commands import options, paths
+
+COMPILED_MODEL = paths.Kind(
+    "a compiled model", (".safetensors",), rb".{8}\{.*?attnproof\.bp\.compiled"
+)
+NETWORK = paths.Kind("a network", (".bif", ".uai"))
 
 
 def compile_network(
@@ -20,7 +25,7 @@ def compile_network(
     from attnproof import bp
     from attnproof.bp.bridge.certificates import model_certificate
 
-    paths.check_outputs([network], (out, paths.COMPILED_MODEL), (certify, paths.CERTIFICATE))
+    paths.check_outputs([network], (out, COMPILED_MODEL), (certify, paths.CERTIFICATE))
     net, model = arguments.open_network(network, encoding)
     model = model or bp.compile(net, max_entries)
     certificate = model_certificate(model) if certify else None
@@ -39,7 +44,7 @@ def convert(
     """Write a network as BIF or UAI."""
     from attnproof import bp
 
-    paths.check_outputs([network], (out, paths.NETWORK))
+    paths.check_outputs([network], (out, NETWORK))
     bp.write(arguments.open_network(network, encoding)[0], out)
     print(f"Wrote {out}.")
 

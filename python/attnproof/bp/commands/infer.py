@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from attnproof.core.commands import options, output, paths
 from attnproof.bp.commands import arguments
+from attnproof.core.commands import options, output, paths
 from attnproof.errors import InputError
 from attnproof.files import read_text, stream_lines
 from attnproof.tables import as_text

@@ -8,8 +8,8 @@ from attnproof.bp.experiments import learning
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
 from attnproof.experiments.job import Result, Workspace
-from attnproof.ledger.record import Record
 from attnproof.experiments.training import stream
+from attnproof.ledger.record import Record
 
 VARIANTS = ("pair-transformer", "pair-mlp", "chain-transformer", "chain-mlp")
 TRAINING_GRAPHS, BATCH = 18_000, 256

@@ -13,8 +13,8 @@ from attnproof.bp.experiments.machines import CELLS, HALT, MACHINES, Configurati
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
 from attnproof.experiments.job import Result, Workspace
-from attnproof.ledger.record import Record
 from attnproof.experiments.training import stream
+from attnproof.ledger.record import Record
 
 BATCH = 32
 #: The paper's four epochs of 9,000 samples.

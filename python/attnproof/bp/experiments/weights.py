@@ -15,8 +15,8 @@ from attnproof.bp.sigmoid import SigmoidLayer, update
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
 from attnproof.experiments.job import Result, Workspace
-from attnproof.ledger.record import Record
 from attnproof.experiments.training import stream
+from attnproof.ledger.record import Record
 
 #: How a position is coded. `scalar` is the paper's code, and `quadratic` that of `bp.routing`.
 CODES = ("one-hot", "quadratic", "scalar")

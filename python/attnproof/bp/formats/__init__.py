@@ -17,7 +17,7 @@ from attnproof.files import (
     write_atomically,
 )
 
-BUILT_IN = {"asia": assets.FOLDER / "asia.bif"}
+BUILT_IN = {"asia": assets.folder_of("bp") / "asia.bif"}
 
 _FIRST_WORD = re.compile(r"(?:\s+|(?://|[%#]|c(?!\S))[^\n]*|/\*.*?\*/)*+(<|\w*)", re.DOTALL)
 _HUGIN_WORDS = ("net", "node", "potential", "discrete", "continuous", "class")

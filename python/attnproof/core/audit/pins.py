@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from attnproof.core.audit.report import Audit, Fault, Meaning
+from attnproof.core.audit.scope import Scope
+from attnproof.core.lake.workspace import Workspace
 from attnproof.errors import InputError
-from attnproof.ledger.record import find_record
-from attnproof.ledger.entries import Claim, Ledger
-from attnproof.ledger.lock import Declaration, Lock, Pin, Status, digest, fingerprint
-from attnproof.ledger.project import Project
+from attnproof.ledger.entries import Claim
+from attnproof.ledger.lock import RELOCK, Declaration, Lock, Pin, Status, digest, fingerprint
 
 
 @dataclass
@@ -19,55 +19,64 @@ class Findings:
     claim_problems: dict[str, list[str]] = field(default_factory=dict)
     #: Faults that are refused wherever they stand.
     general_problems: list[str] = field(default_factory=list)
+    #: What is worth saying, and fails nothing.
+    notes: list[str] = field(default_factory=list)
 
 
-def cited_theorems(ledger: Ledger, stored: Lock) -> list[str]:
-    earlier = [pin for pins in stored.superseded.values() for pin in pins]
-    entries: list[Claim | Pin] = [*ledger.claims.values(), *stored.claims.values(), *earlier]
-    by_claims = [name for entry in entries for name in entry.theorems]
-    return by_claims + [check.soundness for check in ledger.checks.values()]
-
-
-def assess(project: Project, ledger: Ledger, audit: Audit) -> Findings:
+def assess(scope: Scope, audit: Audit) -> Findings:
+    """The findings on the scope's claims and checks."""
     findings = Findings()
+    revisions = scope.workspace.revisions() if audit.theorems else {}
+
+    def witnessed(pin: Pin, problems: list[str]) -> tuple[Pin, list[str]]:
+        lacking = _lacking_witnesses(audit, pin.theorems)
+        if lacking and scope.library.project.settings.witnesses:
+            return replace(pin, status="open"), problems + lacking
+        findings.notes.extend(lacking)
+        return pin, problems
+
     check_problems = {}
-    for name, check in ledger.checks.items():
-        pin, problems = _pin_theorems(audit, [check.soundness], "")
-        findings.lock.checks[name] = replace(pin, fingerprint=pin.content)
-        check_problems[name] = [f"the checker of {name}: {problem}" for problem in problems]
-    for claim in ledger.claims.values():
-        pin, problems = _pin_claim(project, audit, claim)
+    for check in scope.checks:
+        pin, problems = witnessed(*_pin_theorems(audit, [check.soundness], ""))
+        findings.lock.checks[check.name] = replace(pin, fingerprint=pin.content)
+        check_problems[check.name] = [f"the checker of {check.name}: {p}" for p in problems]
+    for claim in scope.claims:
+        pin, problems = witnessed(*_pin_claim(scope, audit, claim))
+        dependencies = revisions if claim.theorems else {}
         findings.lock.claims[claim.id] = replace(
             pin,
-            fingerprint=fingerprint(claim, pin.content),
+            fingerprint=fingerprint(claim, pin.content, dependencies),
+            dependencies=dependencies,
             statement=claim.statement,
             relation=claim.relation,
         )
         problems += [problem for name in claim.checks for problem in check_problems[name]]
         findings.claim_problems[claim.id] = problems
     pins = [*findings.lock.claims.values(), *findings.lock.checks.values()]
-    shown = {name for pin in pins for name in pin.theorems + pin.definitions}
-    findings.lock.declarations.update(_declarations(project, audit, shown))
+    if audit.theorems:
+        shown = {name for pin in pins for name in pin.theorems + pin.definitions}
+        findings.lock.declarations.update(_declarations(scope.workspace, audit, shown))
     findings.general_problems += [_describe(f) for f in audit.faults if f.anywhere]
     findings.general_problems += [_refusal(audit, module) for module in audit.refused_modules]
     return findings
 
 
-def supersede(stored: Lock, fresh: Lock) -> None:
+def supersede(stored: Lock, fresh: Lock, audit: Audit) -> None:
     """Give `fresh` every settled statement of `stored` that is no longer current."""
     for name, current in fresh.claims.items():
         known = [*stored.superseded.get(name, []), stored.claims.get(name, current)]
         earlier = {pin.fingerprint: pin for pin in known if pin.status != "open"}
         earlier.pop(current.fingerprint, None)
-        if earlier:
-            fresh.superseded[name] = list(earlier.values())
+        for pin in earlier.values():
+            modules = _pin_theorems(audit, pin.theorems, "")[0].modules
+            fresh.superseded.setdefault(name, []).append(replace(pin, modules=modules))
 
 
-def broken_promises(audit: Audit, earlier: Iterable[Pin]) -> list[str]:
+def broken_promises(audit: Audit, earlier: Iterable[Pin], errata: str) -> list[str]:
     """A superseded statement stays citable only while its theorems say what they said."""
     return [
         f"the superseded statement {pin.fingerprint} no longer builds as it was. Keep its theorems "
-        "and definitions, or withdraw it in bridge/errata.toml."
+        f"and definitions, or withdraw it in {errata}."
         for pin in earlier
         if pin.theorems
         for now, problems in [_pin_theorems(audit, pin.theorems, "")]
@@ -75,14 +84,14 @@ def broken_promises(audit: Audit, earlier: Iterable[Pin]) -> list[str]:
     ]
 
 
-def _pin_claim(project: Project, audit: Audit, claim: Claim) -> tuple[Pin, list[str]]:
+def _pin_claim(scope: Scope, audit: Audit, claim: Claim) -> tuple[Pin, list[str]]:
     if claim.theorems:
         pin, problems = _pin_theorems(audit, claim.theorems, claim.proposition)
         if pin.status == "refuted" and not claim.instead:
             problems.append("a refuted claim must name the nearest true one in `instead`")
         return pin, problems
     try:
-        record = find_record(claim.id, project.assets) if claim.experiment else None
+        record = scope.library.record_of(claim)
     except InputError as error:
         return Pin(), [str(error)]
     if record is None:
@@ -100,23 +109,31 @@ def _pin_theorems(audit: Audit, names: Sequence[str], proposition: str) -> tuple
             f"{name}: {f.cause}" for f in audit.faults if f.declaration in theorem.rests_on
         ]
         problems += [_refusal(audit, m) for m in theorem.modules if m in audit.refused_modules]
-        if theorem.needs_witness and not theorem.witnesses:
-            problems.append(f"{name}: no witness in an Examples module meets its hypotheses")
     status: Status = "proved"
     if proposition and any(theorem.refutes == proposition for theorem in found.values()):
         status = "refuted"
     elif proposition and all(theorem.proves != proposition for theorem in found.values()):
         problems.append(f"no theorem proves or refutes `{proposition}` outright")
     reached = _reach(audit, found)
+    witnesses = dict(min(t.witnesses.items()) for t in found.values() if t.witnesses)
     pin = Pin(
         status="open" if problems else status,
         content=digest(sorted((meaning.name, meaning.canonical) for meaning in reached)),
         theorems=list(names),
-        axioms=sorted({a for t in found.values() for a in t.rests_on} & set(audit.axioms)),
-        witnesses=sorted({theorem.witnesses[0] for theorem in found.values() if theorem.witnesses}),
+        axioms=sorted({a for t in found.values() for a in t.rests_on} & audit.axioms),
+        witnesses=sorted(witnesses),
         definitions=[m.name for m in reached if m.lines and m.name not in found],
+        modules=sorted({*(audit.meanings[name].module for name in found), *witnesses.values()}),
     )
     return pin, list(dict.fromkeys(problems))
+
+
+def _lacking_witnesses(audit: Audit, names: Iterable[str]) -> list[str]:
+    return [
+        f"{name}: no witness in an Examples module meets its hypotheses"
+        for name in names
+        if (theorem := audit.theorems.get(name)) and theorem.needs_witness and not theorem.witnesses
+    ]
 
 
 def _reach(audit: Audit, roots: Iterable[str]) -> list[Meaning]:
@@ -130,18 +147,17 @@ def _reach(audit: Audit, roots: Iterable[str]) -> list[Meaning]:
     return [audit.meanings[name] for name in order]
 
 
-def _declarations(project: Project, audit: Audit, names: set[str]) -> dict[str, Declaration]:
-    files = project.modules()
+def _declarations(workspace: Workspace, audit: Audit, names: set[str]) -> dict[str, Declaration]:
     declarations = {}
     for meaning in sorted(audit.meanings.values(), key=lambda meaning: meaning.name):
         if meaning.name not in names:
             continue
-        path = files[meaning.module]
+        path = workspace.modules[meaning.module]
         if meaning.name in audit.theorems:
             text = f"theorem {audit.theorems[meaning.name].statement}"
         else:
             first, last = meaning.lines or (1, 0)
-            source = (project.root / path).read_text(encoding="utf-8").split("\n")
+            source = (workspace.folder / path).read_text(encoding="utf-8").split("\n")
             text = "\n".join(source[first - 1 : last])
         theorem = audit.theorems.get(meaning.name)
         declarations[meaning.name] = Declaration(
@@ -181,7 +197,7 @@ def staleness(stored: Lock, fresh: Lock, claim: Claim) -> list[str]:
         (f" for {name}", stored.checks.get(name), fresh.checks[name]) for name in claim.checks
     ]
     return [
-        f"the lock is stale{about}: {change}. If that is meant, run `make lock`."
+        f"the lock is stale{about}: {change}. If that is meant, {RELOCK}."
         for about, old, new in pairs
         if (change := _change(stored, fresh, old, new))
     ]
@@ -203,6 +219,8 @@ def _change(stored: Lock, fresh: Lock, old: Pin | None, new: Pin) -> str:
     if old.content != new.content:
         what = "the figures" if new.status == "measured" else "a statement or a definition"
         return f"the fingerprint changed with {where or what}"
+    if moved := sorted(dict(old.dependencies.items() ^ new.dependencies.items())):
+        return f"the fingerprint changed with the revision of {', '.join(moved)}"
     if old.fingerprint != new.fingerprint:
         return "the fingerprint changed with the claim's wording"
     if old != new:

@@ -13,11 +13,14 @@ _THREADS = min(8, os.cpu_count() or 1)
 _REPLAYED = re.compile(r"^replaying (.+)$", re.MULTILINE)
 
 
-def replay(workspace: Workspace, stamps: dict[str, str], modules: set[str]) -> dict[str, str]:
-    """The kernel's complaint about each refused module. One that passed is not replayed again
-    until its stamp changes."""
+def replay(workspace: Workspace, stamps: dict[str, str]) -> dict[str, str]:
+    """The kernel's complaint about each of these modules that it refuses. One that passed is not
+    replayed again until its stamp changes."""
     memory = workspace.scratch / "replayed.json"
-    passed = {m: stamp for m, stamp in remembered(memory).items() if stamps.get(m) == stamp}
+    passed = remembered(memory)
+
+    def pending() -> set[str]:
+        return {module for module, stamp in stamps.items() if passed.get(module) != stamp}
 
     def leanchecker(*arguments: str) -> tuple[int, str]:
         return workspace.run("leanchecker", *arguments, LEAN_NUM_THREADS=str(_THREADS))
@@ -28,13 +31,14 @@ def replay(workspace: Workspace, stamps: dict[str, str], modules: set[str]) -> d
 
     # leanchecker searches the whole toolchain for each name, which takes longer than most replays.
     # What a folder's run does not vouch for, by name, is left to the batches below.
-    for folder in _whole_folders(modules - passed.keys(), set(stamps)):
+    built = {module for module in workspace.modules if workspace.compiled(module)}
+    for folder in _whole_folders(pending(), built):
         status, output = leanchecker("--verbose", folder)
         if status == 0:
             record(_REPLAYED.findall(output))
 
-    pending = sorted(modules - passed.keys())
-    batches = [pending[i : i + _BATCH] for i in range(0, len(pending), _BATCH)]
+    left = sorted(pending())
+    batches = [left[i : i + _BATCH] for i in range(0, len(left), _BATCH)]
     refused = {}
     while batches:
         batch = batches.pop()
@@ -55,5 +59,7 @@ def _whole_folders(pending: set[str], modules: set[str]) -> list[str]:
         parts = module.split(".")
         for depth in range(1, len(parts) + 1):
             inside.setdefault(".".join(parts[:depth]), set()).add(module)
-    whole = {folder for folder, held in inside.items() if len(held) > 1 and held <= pending}
+    # The module of the folder's own name may only import, and is then never asked for.
+    below = {folder: held - {folder} for folder, held in inside.items()}
+    whole = {folder for folder, held in below.items() if len(held) > 1 and held <= pending}
     return sorted(folder for folder in whole if folder.rpartition(".")[0] not in whole)

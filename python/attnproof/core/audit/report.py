@@ -3,12 +3,15 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
+from attnproof.core.audit import library
 from attnproof.core.audit.replay import replay
 from attnproof.core.lake.workspace import Workspace, remembered
 from attnproof.errors import CheckFailed
@@ -16,6 +19,8 @@ from attnproof.files import write_atomically
 from attnproof.ledger.lock import digest
 
 ALLOWED_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
+
+_MAIN = re.compile(r"^(?:\w+ )*def main\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,10 @@ class Theorem:
     #: The other cited theorems that it reaches.
     builds_on: list[str]
     needs_witness: bool
-    witnesses: list[str]
+    #: Each with its module.
+    witnesses: dict[str, str]
+    #: The project's theorems that its proof reaches, each with its module.
+    lemmas: dict[str, str]
     proves: str | None
     refutes: str | None
 
@@ -54,62 +62,97 @@ class Meaning:
 
 @dataclass(frozen=True)
 class Audit:
-    axioms: list[str]
-    faults: list[Fault]
-    theorems: dict[str, Theorem]
-    meanings: dict[str, Meaning]
+    axioms: set[str] = field(default_factory=set)
+    faults: list[Fault] = field(default_factory=list)
+    theorems: dict[str, Theorem] = field(default_factory=dict)
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    #: The project's modules that were audited, and those of them that declare anything.
+    imported: set[str] = field(default_factory=set)
+    declaring: set[str] = field(default_factory=set)
     #: The kernel's complaint about each module that it refused.
-    refused_modules: dict[str, str]
+    refused_modules: dict[str, str] = field(default_factory=dict)
+
+    def add(self, other: "Audit") -> None:
+        self.axioms.update(other.axioms)
+        self.faults.extend([fault for fault in other.faults if fault not in self.faults])
+        self.theorems.update(other.theorems | self.theorems)
+        self.meanings.update(other.meanings | self.meanings)
+        self.imported.update(other.imported)
+        self.declaring.update(other.declaring)
 
 
-def run_audit(workspace: Workspace, theorems: Iterable[str], afresh: bool = False) -> Audit:
-    """Audit a built project. Findings are reused only for byte-identical compiled modules,
-    and not at all if `afresh`."""
+def run_audit(
+    workspace: Workspace, modules: Collection[str], theorems: Iterable[str], afresh: bool = False
+) -> Audit:
+    """Audit these built modules, and all of the project's that they import. Findings are reused
+    only for byte-identical compiled modules, and not at all if `afresh`."""
+    # leanchecker takes a name as a prefix too, so a module that only imports those in the folder
+    # of its name would replay them all again.
+    everything = workspace.modules
+    parents = {m for m in everything if any(other.startswith(f"{m}.") for other in everything)}
+    audit = Audit()
     with workspace.locked(), ThreadPoolExecutor(1) as pool:
-        for memory in ("audit.json", "replayed.json") if afresh else ():
-            (workspace.scratch / memory).unlink(missing_ok=True)
-        stamps = {module: _stamp(workspace, module) for module in workspace.project.modules()}
-        # leanchecker takes a name as a prefix too, so `AttnProof`, which only imports, would
-        # replay the whole library again.
-        parents = {m for m in stamps if any(other.startswith(f"{m}.") for other in stamps)}
-        replaying = pool.submit(replay, workspace, stamps, stamps.keys() - parents)
-        report = _walk(workspace, sorted(set(theorems)), stamps)
-        refused = replaying.result() | replay(workspace, stamps, parents & {*report["declaring"]})
-    return Audit(
-        report["axioms"],
-        [Fault(**fault) for fault in report["faults"]],
-        {name: Theorem(**found) for name, found in report["theorems"].items()},
-        {name: Meaning(**found) for name, found in report["meanings"].items()},
-        refused,
-    )
+        for memory in workspace.scratch.glob("*.json") if afresh else ():
+            memory.unlink()
+        early = set(modules) - parents if len(modules) == len(everything) else set()
+        replaying = pool.submit(replay, workspace, _stamps(workspace, early))
+        wanted = set(theorems)
+        for group in _importable_together(workspace, modules):
+            audit.add(_walk(workspace, group, sorted(wanted - audit.theorems.keys())))
+        audit.refused_modules.update(replaying.result())
+    # For the same reason, what lies under one that does declare something must be up to date.
+    under = [m for m in everything for p in parents & audit.declaring if m.startswith(f"{p}.")]
+    if unbuilt := set(under) - audit.imported:
+        workspace.build(unbuilt)
+    with workspace.locked():
+        late = (audit.imported - early - parents) | (parents & audit.declaring)
+        audit.refused_modules.update(replay(workspace, _stamps(workspace, late)))
+    return audit
 
 
-def _stamp(workspace: Workspace, module: str) -> str:
-    """Changes with the compiled module, and, through Lake's trace, with all that it imports."""
-    base = workspace.folder.joinpath(".lake", "build", "lib", "lean", *module.split("."))
-    try:
-        imports = json.loads(Path(f"{base}.trace").read_text(encoding="utf-8"))["depHash"]
-        return f"{hashlib.sha256(Path(f'{base}.olean').read_bytes()).hexdigest()}-{imports}"
-    except (OSError, ValueError, KeyError):
-        raise CheckFailed(
-            f"the module {module} is not built by any glob of lakefile.lean"
-        ) from None
+def _importable_together(workspace: Workspace, modules: Collection[str]) -> list[list[str]]:
+    """Two programs cannot be imported at once, since each declares `main`."""
+    sources = {module: workspace.folder / workspace.modules[module] for module in sorted(modules)}
+    programs = [m for m, path in sources.items() if _MAIN.search(path.read_text(encoding="utf-8"))]
+    return [[m for m in sources if m not in programs[1:]], *([m] for m in programs[1:])]
 
 
-def _walk(workspace: Workspace, theorems: list[str], stamps: dict[str, str]) -> dict[str, Any]:
-    scratch = workspace.scratch
-    key, memory = digest([theorems, stamps]), scratch / "audit.json"
-    if (report := remembered(memory)).get("key") == key:
-        return report
-    imports = [f"import {'.'.join(f'«{part}»' for part in name.split('.'))}" for name in stamps]
-    request, output = (scratch / name for name in ("request.json", "report.json"))
-    paths = " ".join(json.dumps(os.path.relpath(p, workspace.folder)) for p in (request, output))
-    script = [*imports, "open AttnProof", "set_option maxHeartbeats 0", f"#eval Audit.run {paths}"]
-    write_atomically(request, json.dumps(theorems))
+def _stamps(workspace: Workspace, modules: Iterable[str]) -> dict[str, str]:
+    """Each changes with the compiled module, and, through Lake's trace, with all it imports."""
+    stamps = {}
+    for module in modules:
+        if compiled := workspace.compiled(module):
+            imports = remembered(compiled.with_suffix(".trace")).get("depHash")
+            stamps[module] = f"{hashlib.sha256(compiled.read_bytes()).hexdigest()}-{imports}"
+    return stamps
+
+
+def _walk(workspace: Workspace, modules: list[str], theorems: list[str]) -> Audit:
+    scratch, namespace = workspace.scratch, workspace.project.settings.namespace
+    request = {"modules": list(workspace.modules), "theorems": theorems, "ownNamespace": namespace}
+    audit_folder = library.compiled_audit(workspace)
+
+    def key(report: dict[str, Any]) -> str:
+        stamps = _stamps(workspace, report.get("imported", []))
+        return digest([audit_folder.name, request, stamps])
+
+    memory = scratch / f"audit-{digest(modules)[:16]}.json"
+    if (report := remembered(memory)).get("key") == key(report):
+        return msgspec.convert(report, Audit)
+    asked, answered = scratch / "request.json", scratch / "report.json"
+    paths = " ".join(json.dumps(os.path.relpath(p, workspace.folder)) for p in (asked, answered))
+    script = [
+        *(f"import {module}" for module in (*modules, f"{library.NAME}.Report")),
+        f"open {namespace}" if namespace else "",
+        "set_option maxHeartbeats 0",
+        f"#eval {library.NAME}.run {paths}",
+    ]
+    write_atomically(asked, json.dumps(request))
     write_atomically(scratch / "Audit.lean", "\n".join(script) + "\n")
-    output.unlink(missing_ok=True)
-    status, messages = workspace.run("lean", scratch / "Audit.lean")
-    if status != 0 or not (report := remembered(output)):
+    answered.unlink(missing_ok=True)
+    search = f"{audit_folder}{os.pathsep}{workspace.environment['LEAN_PATH']}"
+    status, messages = workspace.run("lean", scratch / "Audit.lean", LEAN_PATH=search)
+    if status != 0 or not (report := remembered(answered)):
         raise CheckFailed(f"the audit did not run: {messages.strip()[:1000]}")
-    write_atomically(memory, json.dumps(report | {"key": key}))
-    return report
+    write_atomically(memory, json.dumps(report | {"key": key(report)}))
+    return msgspec.convert(report, Audit)

@@ -12,7 +12,7 @@ from pybtex.scanner import PybtexSyntaxError
 
 from attnproof.core.citations.found import Text
 from attnproof.core.citations.latex import cite_commands
-from attnproof.core.citations.tokens import Token, find_tokens
+from attnproof.core.citations.tokens import Token
 from attnproof.errors import InputError
 from attnproof.files import MAX_INPUT_BYTES
 
@@ -78,7 +78,7 @@ class Bibliography:
         starts = [item.start() for item in items]
         entries = [Entry("the text before the first entry", text, 0, always=True)]
         entries += [Entry(f"the entry {i[1]}", text, i.start(), [i[1]], always=True) for i in items]
-        for token, start, _ in find_tokens(text.content):
+        for token, start, _ in text.scheme.find_tokens(text.content):
             entries[bisect.bisect(starts, start)].tokens.setdefault(token, start)
         for entry in entries:
             self._add(entry)
@@ -91,7 +91,7 @@ class Bibliography:
             start, read_up_to = int(parser.command_start), int(parser.pos)
             entry, values = self._entry(kind.lower(), parts, text, start)
             entry.undefined = parser.undefined
-            tokens = [token for value in values for token, _, _ in find_tokens(value)]
+            tokens = [token for value in values for token, _, _ in text.scheme.find_tokens(value)]
             written = _tokens_between(text, start, read_up_to) if tokens or parser.error else {}
             entry.tokens = {token: written.get(token, start) for token in tokens}
             if parser.error:
@@ -135,7 +135,7 @@ class Bibliography:
 
 
 def _tokens_between(text: Text, start: int, end: int) -> dict[Token, int]:
-    return {token: start + at for token, at, _ in find_tokens(text.content[start:end])}
+    return {token: start + at for token, at, _ in text.scheme.find_tokens(text.content[start:end])}
 
 
 class _Parser(LowLevelParser):  # type: ignore[misc]

@@ -9,45 +9,45 @@ from pathlib import Path
 
 from attnproof.core.citations.found import REACH, Citation, Text, Warn
 from attnproof.core.citations.latex import Manuscript, without_comments
-from attnproof.core.citations.tokens import KEY_PREFIX, claim_of_key, find_tokens
+from attnproof.core.citations.tokens import Scheme
 from attnproof.errors import InputError
 from attnproof.files import decode, read_bytes
 
 SUFFIXES = (".tex", ".bib", ".bbl", ".md", ".ipynb", ".pdf", ".txt", ".rst", ".ltx", ".markdown")
 
 _REFERENCE_LABEL = re.compile(r"^ ?\[(\d+)\]", re.MULTILINE)
-_KEY = re.compile(rf"{KEY_PREFIX}\w+\.[\w-]*\w")
 
 
 def read_citations(
-    path: Path, warn: Warn = lambda text: None, encoding: str | None = None
+    path: Path, scheme: Scheme, warn: Warn = lambda text: None, encoding: str | None = None
 ) -> list[Citation]:
     """All of them, and at least one. `warn` hears of each token that is left out, and of each part
     that could not be read. Raises InputError for a file that cannot be read or has no token."""
     warnings = list[str]()
-    found = list(dict.fromkeys(_in_file(path, warnings.append, encoding)))
+    found = list(dict.fromkeys(_in_file(path, scheme, warnings.append, encoding)))
     if not found:
         raise InputError(
-            f"{path}: holds no citation token (attnproof:ID@FINGERPRINT), so nothing was checked. "
-            "`attnproof cite ID` prints one." + "".join(f"\n  {text}" for text in warnings[:5])
+            f"{path}: holds no citation token ({scheme.project}:ID@FINGERPRINT), so nothing was "
+            "checked. `attnproof cite ID` prints one."
+            + "".join(f"\n  {text}" for text in warnings[:5])
         )
     for text in dict.fromkeys(warnings):
         warn(text)
     return found
 
 
-def _in_file(path: Path, warn: Warn, encoding: str | None) -> Iterator[Citation]:
+def _in_file(path: Path, scheme: Scheme, warn: Warn, encoding: str | None) -> Iterator[Citation]:
     # pybtex takes a while to load, and a bare token does not need it.
     from attnproof.core.citations.bibliography import Bibliography
     from attnproof.core.citations.resolving import in_bibliography, in_manuscript
 
     suffix, data = Path(path.name.lower().removesuffix(".gz")).suffix, read_bytes(path)
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
-        yield from _in_pdf(path, data, warn)
+        yield from _in_pdf(path, scheme, data, warn)
         return
-    text, bibliography = Text(f"{path}:", decode(data, str(path), encoding)), Bibliography()
+    text, bibliography = Text(f"{path}:", decode(data, str(path), encoding), scheme), Bibliography()
     if suffix in (".tex", ".ltx"):
-        yield from in_manuscript(Manuscript.read(path, text.content, encoding, warn), warn)
+        yield from in_manuscript(Manuscript.read(path, text, encoding, warn), warn)
     elif suffix == ".bib":
         bibliography.add_database(text)
         yield from in_bibliography(bibliography, warn)
@@ -55,7 +55,7 @@ def _in_file(path: Path, warn: Warn, encoding: str | None) -> Iterator[Citation]
         bibliography.add_typeset(without_comments(text, warn))
         yield from in_bibliography(bibliography, warn)
     else:
-        yield from _in_prose(_cells(path, text.content) if suffix == ".ipynb" else [text], warn)
+        yield from _in_prose(_cells(path, text) if suffix == ".ipynb" else [text], warn)
 
 
 def _in_prose(texts: list[Text], warn: Warn) -> list[Citation]:
@@ -63,8 +63,8 @@ def _in_prose(texts: list[Text], warn: Warn) -> list[Citation]:
     found = [citation for text in texts for citation in text.citations()]
     claim_ids = {citation.token.claim_id for citation in found}
     for text in texts:
-        for key in _KEY.finditer(text.content):
-            if (claim_id := claim_of_key(key[0])) and claim_id not in claim_ids:
+        for key in re.finditer(rf"{text.scheme.key_prefix}[\w.-]*\w", text.content):
+            if (claim_id := text.scheme.claim_of_key(key[0])) and claim_id not in claim_ids:
                 warn(
                     f"{text.place(key.start())}: {key[0]} has no token in this file. "
                     "Verify its .bib file too."
@@ -72,17 +72,17 @@ def _in_prose(texts: list[Text], warn: Warn) -> list[Citation]:
     return found
 
 
-def _cells(path: Path, notebook: str) -> list[Text]:
+def _cells(path: Path, notebook: Text) -> list[Text]:
     """The source of each cell, and each of its outputs that is text."""
     texts = []
     try:
-        for number, cell in enumerate(json.loads(notebook)["cells"], 1):
+        for number, cell in enumerate(json.loads(notebook.content)["cells"], 1):
             parts = [("", cell.get("source", ""))]
             for output in cell.get("outputs", []):
                 shown = [v for k, v in output.get("data", {}).items() if k.startswith("text/")]
                 parts += [(", output", lines) for lines in (output.get("text", ""), *shown)]
             texts += [
-                Text(f"{path}, cell {number}{label}, line ", "".join(lines))
+                Text(f"{path}, cell {number}{label}, line ", "".join(lines), notebook.scheme)
                 for label, lines in parts
             ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -90,7 +90,7 @@ def _cells(path: Path, notebook: str) -> list[Text]:
     return texts
 
 
-def _in_pdf(path: Path, data: bytes, warn: Warn) -> Iterator[Citation]:
+def _in_pdf(path: Path, scheme: Scheme, data: bytes, warn: Warn) -> Iterator[Citation]:
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -106,10 +106,10 @@ def _in_pdf(path: Path, data: bytes, warn: Warn) -> Iterator[Citation]:
 
     def place(position: int) -> str:
         *earlier, page = text[:position].split("\f")
-        return Text(f"{path}, page {len(earlier) + 1}, line ", page).place(len(page))
+        return Text(f"{path}, page {len(earlier) + 1}, line ", page, scheme).place(len(page))
 
-    flat = Text("", text.replace("\f", " "))
-    for token, start, end in find_tokens(flat.content):
+    flat = Text("", text.replace("\f", " "), scheme)
+    for token, start, end in scheme.find_tokens(flat.content):
         cited_at = _mention(flat.content, start) or (start, end)
         yield Citation(token, place(start), flat.sentence(*cited_at))
 

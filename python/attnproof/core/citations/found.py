@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from attnproof.core.citations.tokens import Token, find_tokens
+from attnproof.core.citations.tokens import Scheme, Token
 
 #: How many characters a sentence may reach to either side.
 REACH = 700
@@ -31,6 +31,7 @@ class Text:
     #: What stands before a line number, such as `paper.tex:`.
     prefix: str
     content: str
+    scheme: Scheme
 
     def place(self, position: int) -> str:
         return self.prefix + str(self.content.count("\n", 0, position) + 1)
@@ -43,5 +44,5 @@ class Text:
         return "".join(c for c in " ".join(words.split()) if c.isprintable())
 
     def citations(self) -> Iterator[Citation]:
-        for token, start, end in find_tokens(self.content):
+        for token, start, end in self.scheme.find_tokens(self.content):
             yield Citation(token, self.place(start), self.sentence(start, end))

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from attnproof.core.citations.found import Text, Warn
-from attnproof.core.citations.tokens import find_tokens
+from attnproof.core.citations.tokens import Scheme
 from attnproof.errors import InputError
 from attnproof.files import read_text
 
@@ -54,11 +54,11 @@ def without_comments(text: Text, warn: Warn) -> Text:
     def kept(found: re.Match[str]) -> str:
         if not (found["line"] or found["block"]):
             return found[0]
-        for token, start, _ in find_tokens(found[0]):
+        for token, start, _ in text.scheme.find_tokens(found[0]):
             warn(f"{text.place(found.start() + start)}: {token} is in a comment, so not checked")
         return "%" if found["line"] else _blank(found[0])
 
-    return Text(text.prefix, _COMMENT.sub(kept, text.content))
+    return replace(text, content=_COMMENT.sub(kept, text.content))
 
 
 def _blank(text: str) -> str:
@@ -96,6 +96,7 @@ class Mention:
 @dataclass
 class Manuscript:
     root: Path
+    scheme: Scheme
     encoding: str | None
     warn: Warn
     #: Without their comments.
@@ -116,11 +117,11 @@ class Manuscript:
     _embedded: set[str] = field(default_factory=set)
 
     @classmethod
-    def read(cls, path: Path, content: str, encoding: str | None, warn: Warn) -> "Manuscript":
-        """`content` is that of the main file, at `path`."""
-        manuscript = cls(path, encoding, warn)
+    def read(cls, path: Path, text: Text, encoding: str | None, warn: Warn) -> "Manuscript":
+        """`text` is that of the main file, at `path`."""
+        manuscript = cls(path, text.scheme, encoding, warn)
         manuscript._is_new(path)
-        waiting = manuscript._add(path, Text(f"{path}:", content))
+        waiting = manuscript._add(path, text)
         for file in waiting:
             if manuscript._is_new(file):
                 waiting += manuscript._add(file, manuscript._read(file))
@@ -131,7 +132,7 @@ class Manuscript:
         return manuscript
 
     def _read(self, path: Path) -> Text:
-        return Text(f"{path}:", read_text(path, encoding=self.encoding))
+        return Text(f"{path}:", read_text(path, encoding=self.encoding), self.scheme)
 
     def _is_new(self, path: Path) -> bool:
         known = len(self._seen)
@@ -161,11 +162,11 @@ class Manuscript:
 
         def taken_out(found: re.Match[str]) -> str:
             above = _blank(text.content[: found.start("content")])
-            self.databases.append(Text(text.prefix, above + found["content"]))
+            self.databases.append(replace(text, content=above + found["content"]))
             self._embedded.add(self._file_name(found["name"]).removesuffix(".bib"))
             return _blank(found[0])
 
-        return Text(text.prefix, _EMBEDDED.sub(taken_out, text.content))
+        return replace(text, content=_EMBEDDED.sub(taken_out, text.content))
 
     def _included(self, path: Path, text: Text, found: re.Match[str]) -> Path | None:
         name = found["braced"] or found["bare"] or f"{found['folder'] or '.'}/{found['inside']}"

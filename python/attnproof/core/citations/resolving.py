@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from attnproof.core.citations.bibliography import Bibliography, Entry, folded
 from attnproof.core.citations.found import Citation, Warn
 from attnproof.core.citations.latex import Manuscript, Mention
-from attnproof.core.citations.tokens import KEY_PREFIX, Token, claim_of_key
+from attnproof.core.citations.tokens import Scheme
 from attnproof.errors import InputError
 
 _MEND = "`attnproof cite ID` prints the entry."
@@ -19,15 +19,18 @@ def in_bibliography(bibliography: Bibliography, warn: Warn) -> Iterator[Citation
     _warn_of_undefined(bibliography.entries, warn)
     for entry in bibliography.entries:
         yield from _uncited(entry)
-        claim_id = claim_of_key(entry.keys[0]) if entry.keys else None
+        scheme = entry.text.scheme
+        claim_id = scheme.claim_of_key(entry.keys[0]) if entry.keys else None
         if claim_id and not any(other.tokens for other in bibliography.reached([entry])):
             problem = f"{entry.title} holds no token. {_MEND}"
-            yield Citation(Token(claim_id, ""), entry.text.place(entry.start), entry.title, problem)
+            yield Citation(
+                scheme.token(claim_id, ""), entry.text.place(entry.start), entry.title, problem
+            )
 
 
 def in_manuscript(manuscript: Manuscript, warn: Warn) -> list[Citation]:
     """A token in the text counts where it stands, and one in a `.bib` file where it is cited."""
-    databases, printed = Bibliography(), Bibliography()
+    databases, printed, scheme = Bibliography(), Bibliography(), manuscript.scheme
     for text in manuscript.databases:
         databases.add_database(text)
     for text in [*manuscript.texts, *filter(None, [manuscript.typeset])]:
@@ -47,13 +50,13 @@ def in_manuscript(manuscript: Manuscript, warn: Warn) -> list[Citation]:
     unknown = []
     for mention in mentions:
         entries = databases.reached(databases.named(mention.key)) + printed.named(mention.key)
-        claim_id = claim_of_key(mention.key)
-        if not entries and folded(mention.key).startswith(KEY_PREFIX):
-            found.append(_tokenless(mention, "has no entry in the bibliography"))
+        claim_id = scheme.claim_of_key(mention.key)
+        if not entries and folded(mention.key).startswith(scheme.key_prefix):
+            found.append(_tokenless(scheme, mention, "has no entry in the bibliography"))
         elif not entries:
             unknown.append(mention)
         elif claim_id and claim_id not in claim_ids and not any(e.tokens for e in entries):
-            found.append(_tokenless(mention, "has an entry that holds no token"))
+            found.append(_tokenless(scheme, mention, "has an entry that holds no token"))
     _report_unknown(manuscript, unknown, warn)
     return found
 
@@ -70,7 +73,7 @@ def _mentions(
         if folded(argument.key) not in cited
         and (
             databases.named(argument.key)
-            or (claim_of_key(argument.key) and not printed.named(argument.key))
+            or (manuscript.scheme.claim_of_key(argument.key) and not printed.named(argument.key))
         )
     ]
 
@@ -114,8 +117,8 @@ def _uncited(entry: Entry) -> Iterator[Citation]:
         yield Citation(token, entry.text.place(position), entry.title)
 
 
-def _tokenless(mention: Mention, fault: str) -> Citation:
-    token = Token(folded(mention.key).removeprefix(KEY_PREFIX), "")
+def _tokenless(scheme: Scheme, mention: Mention, fault: str) -> Citation:
+    token = scheme.token(folded(mention.key).removeprefix(scheme.key_prefix), "")
     return Citation(token, mention.place, mention.sentence, f"{mention.key} {fault}. {_MEND}")
 
 

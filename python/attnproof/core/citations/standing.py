@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from attnproof.core.citations.tokens import LEAST_DIGITS, Token, token_of
+from attnproof.core.citations.tokens import LEAST_DIGITS, Scheme, Token
 from attnproof.errors import unknown
 from attnproof.ledger.entries import Claim
 from attnproof.ledger.errata import Erratum
@@ -24,7 +24,12 @@ class Standing:
 def standing_of(token: Token, library: Library) -> Standing:
     if token.is_computed:
         return Standing(problem="a macro puts this token together. Verify the PDF instead.")
-    claims = library.ledger.claims
+    claims, project = library.ledger.claims, library.project.settings.name
+    if token.project != project:
+        return Standing(
+            problem=f"this token is of another project, {token.project}, so it was not checked. "
+            f"Verify it there, with --project DIR, and pass --except {token.project} here."
+        )
     # Hyphenation adds hyphens, and taking them out again removes real ones.
     bare = token.claim_id.replace("-", "")
     claim = next((claim for name, claim in claims.items() if name.replace("-", "") == bare), None)
@@ -37,7 +42,7 @@ def _of_claim(claim: Claim, token: Token, library: Library) -> Standing:
     lock = library.lock
     if (current := lock.current(claim)) is None:
         return Standing(claim, problem=STALE)
-    today = token_of(claim.id, current.fingerprint)
+    today = Scheme.of(library).token(claim.id, current.fingerprint)
     if len(token.fingerprint) < LEAST_DIGITS:
         return Standing(claim, problem=f"the fingerprint is missing or cut short. Today: {today}")
     withdrawal = library.withdrawal(token.fingerprint)

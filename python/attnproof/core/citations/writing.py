@@ -3,22 +3,21 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
+from urllib.parse import quote
 
-from attnproof import __version__
-from attnproof.core.citations.tokens import Token, key_of, token_of
+from attnproof.core.citations.tokens import Scheme, Token
 from attnproof.errors import CheckFailed, InputError, unknown
-from attnproof.ledger.record import find_record
 from attnproof.ledger.entries import Claim, Paper
 from attnproof.ledger.library import STALE, Library
 from attnproof.ledger.lock import Pin
+from attnproof.ledger.project import Settings
 
 FORMATS = ("bibtex", "latex", "markdown")
-AUTHORS = "The attnproof authors"
-YEAR = 2026
 
 _SUBJECTS = {
-    "as published": "a claim of {paper}, as attnproof words it",
+    "as published": "a claim of {paper}, as {project} words it",
     "narrowed": "a narrowed form of a claim of {paper}",
     "repaired": "a repaired form of a claim of {paper}",
     "our reading": "its own reading of a claim of {paper}",
@@ -37,28 +36,34 @@ class Reference:
     claim: Claim
     pin: Pin
     paper: Paper
+    project: Settings
+    token: Token
+    key: str
     #: For a measured claim, how its figures compare.
     outcome: str
 
     @property
-    def token(self) -> Token:
-        return token_of(self.claim.id, self.pin.fingerprint)
+    def authors(self) -> str:
+        return self.project.authors or f"The {self.project.name} authors"
 
     @property
-    def key(self) -> str:
-        return key_of(self.claim.id)
+    def year(self) -> int:
+        return self.project.year or date.today().year
 
     def sentence(self, text: Callable[[str], str], ours: str, theirs: str, quoted: str) -> str:
-        subject = _SUBJECTS[self.claim.relation].format(paper=f"{text(_short(self.paper))}{theirs}")
+        subject = _SUBJECTS[self.claim.relation].format(
+            paper=f"{text(_short(self.paper))}{theirs}", project=self.project.name
+        )
         statement = quoted.replace("…", text(self.claim.statement.rstrip(".")))
         verb = _VERBS[self.pin.status]
-        return f"attnproof{ours} {verb} {subject}: {statement}{self.outcome}."
+        return f"{self.project.name}{ours} {verb} {subject}: {statement}{self.outcome}."
 
-    def details(self, code: Callable[[str], str]) -> str:
+    def details(self, text: Callable[[str], str], code: Callable[[str], str]) -> str:
         lean = "".join(f" Lean: {code(name)}." for name in self.pin.theorems[:1])
         instead = "".join(f" True instead: {code(name)}." for name in self.claim.instead[:1])
         status = f"Status: {self.pin.status} ({self.claim.relation})."
-        return f"{status}{lean}{instead} Release {__version__}. {code(str(self.token))}"
+        release = f" Release {text(self.project.release)}." if self.project.release else ""
+        return f"{status}{lean}{instead}{release} {code(str(self.token))}"
 
 
 def reference(library: Library, claim_id: str) -> Reference:
@@ -69,9 +74,11 @@ def reference(library: Library, claim_id: str) -> Reference:
         raise CheckFailed(f"{claim.id} is open, so it cannot be cited. Missing: {claim.missing}")
     if withdrawal := library.withdrawal(pin.fingerprint):
         raise CheckFailed(f"{claim.id} was {withdrawal}")
-    record = find_record(claim.id, library.project.assets) if pin.status == "measured" else None
+    record = library.record_of(claim) if pin.status == "measured" else None
     outcome = _AGREEMENT[record.agrees] if record else ""
-    return Reference(claim, pin, library.ledger.papers[claim.paper], outcome)
+    paper, scheme = library.ledger.papers[claim.paper], Scheme.of(library)
+    token, key = scheme.token(claim.id, pin.fingerprint), scheme.key_prefix + claim.id
+    return Reference(claim, pin, paper, library.project.settings, token, key, outcome)
 
 
 def cite(library: Library, claim_ids: Sequence[str], style: str = "bibtex") -> str:
@@ -84,12 +91,25 @@ def cite(library: Library, claim_ids: Sequence[str], style: str = "bibtex") -> s
 
 
 def _short(paper: Paper) -> str:
-    names = [author.split()[-1] for author in paper.authors]
+    names = [author if _is_group(author) else author.split()[-1] for author in paper.authors]
     return " and ".join(names) if len(names) < 3 else f"{names[0]} et al."
 
 
-def _year(paper: Paper) -> int:
-    return 2000 + int(paper.arxiv[:2])
+def _is_group(author: str) -> bool:
+    """Such as `The Sorting project`, which has no surname."""
+    return author.lower().startswith("the ")
+
+
+def _paper_key(paper: Paper) -> str:
+    if paper.arxiv:
+        return f"arxiv-{paper.arxiv.replace('/', '-')}"
+    return "paper-" + "-".join(re.findall(r"[a-z0-9]+", f"{paper.name} {paper.title}".lower())[:6])
+
+
+def _listed(*parts: object) -> str:
+    """What is known of where and when a paper appeared, as a sentence."""
+    known = [str(part) for part in parts if part]
+    return f" {', '.join(known)}." if known else ""
 
 
 @cache
@@ -119,7 +139,7 @@ def _latex_code(text: str) -> str:
 
 
 def _latex_sentence(entry: Reference) -> str:
-    ours, theirs = rf"~\cite{{{entry.key}}}", rf"~\cite{{arxiv-{entry.paper.arxiv}}}"
+    ours, theirs = rf"~\cite{{{entry.key}}}", rf"~\cite{{{_paper_key(entry.paper)}}}"
     return entry.sentence(latex_text, ours, theirs, "``…''")
 
 
@@ -127,9 +147,15 @@ def _caveat(entry: Reference) -> str:
     return f"It does not show: {entry.claim.does_not_show}"
 
 
+def _bibtex_author(author: str) -> str:
+    """Braces keep a group's name whole, and an accented letter in one piece."""
+    text = latex_text(author)
+    return f"{{{text}}}" if _is_group(author) else re.sub(r"\\\.I|\\c\{s\}", r"{\g<0>}", text)
+
+
 def _bibtex(references: list[Reference], papers: list[Paper]) -> list[str]:
     def entry(key: str, **fields: object) -> str:
-        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
         return f"@misc{{{key},\n{lines}}}"
 
     # BibTeX starts an entry at an at sign, even in a comment.
@@ -139,23 +165,21 @@ def _bibtex(references: list[Reference], papers: list[Paper]) -> list[str]:
     ]
     theirs = [
         entry(
-            f"arxiv-{paper.arxiv}",
-            author=" and ".join(
-                re.sub(r"\\\.I|\\c\{s\}", r"{\g<0>}", latex_text(a)) for a in paper.authors
-            ),
+            _paper_key(paper),
+            author=" and ".join(map(_bibtex_author, paper.authors)),
             title=f"{{{latex_text(paper.title)}}}",
-            year=_year(paper),
-            howpublished=f"arXiv:{paper.arxiv}",
+            year=paper.published,
+            howpublished=latex_text(", ".join(paper.links)),
         )
         for paper in papers
     ]
     ours = [
         entry(
             r.key,
-            author=f"{{{AUTHORS}}}",
-            title=f"{{attnproof, claim {r.claim.id}}}",
-            year=YEAR,
-            note=r.details(_latex_code),
+            author=f"{{{latex_text(r.authors)}}}",
+            title=f"{{{r.project.name}, claim {r.claim.id}}}",
+            year=r.year,
+            note=r.details(latex_text, _latex_code),
         )
         for r in references
     ]
@@ -164,12 +188,13 @@ def _bibtex(references: list[Reference], papers: list[Paper]) -> list[str]:
 
 def _latex(references: list[Reference], papers: list[Paper]) -> list[str]:
     items = [
-        rf"\bibitem{{arxiv-{paper.arxiv}}} {latex_text(', '.join(paper.authors))}. "
-        f"{latex_text(paper.title)}. arXiv:{paper.arxiv}, {_year(paper)}."
+        rf"\bibitem{{{_paper_key(paper)}}} {latex_text(', '.join(paper.authors))}. "
+        f"{latex_text(paper.title)}.{latex_text(_listed(*paper.links, paper.published))}"
         for paper in papers
     ]
     items += [
-        rf"\bibitem{{{r.key}}} {AUTHORS}. attnproof, {YEAR}. {r.details(_latex_code)}"
+        rf"\bibitem{{{r.key}}} {latex_text(r.authors)}. {r.project.name}, {r.year}. "
+        f"{r.details(latex_text, _latex_code)}"
         for r in references
     ]
     sentences = [f"{_latex_sentence(r)}\n% {latex_text(_caveat(r))}" for r in references]
@@ -181,14 +206,18 @@ def _markdown(references: list[Reference], papers: list[Paper]) -> list[str]:
     def text(words: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|$~&]", r"\\\g<0>", words)
 
-    sentences = [
-        f"{r.sentence(text, '', f' ({_year(r.paper)})', '“…”')} {text(_caveat(r))}"
+    def sentence(r: Reference) -> str:
+        year = f" ({r.paper.published})" if r.paper.published else ""
+        return f"{r.sentence(text, '', year, '“…”')} {text(_caveat(r))}"
+
+    def item(paper: Paper) -> str:
+        links = [f"[{text(label)}]({quote(url, ':/?=&#%')})" for label, url in paper.links.items()]
+        authors, title = text(", ".join(paper.authors)), text(paper.title)
+        return f"- {authors}. *{title}*.{_listed(*links, paper.published)}"
+
+    sentences, items = map(sentence, references), list(map(item, papers))
+    items += [
+        f"- {text(r.authors)}. *{r.project.name}*, {r.year}. {r.details(text, '`{}`'.format)}"
         for r in references
     ]
-    items = [
-        f"- {text(', '.join(paper.authors))}. *{text(paper.title)}*. "
-        f"[arXiv:{paper.arxiv}](https://arxiv.org/abs/{paper.arxiv}), {_year(paper)}."
-        for paper in papers
-    ]
-    items += [f"- {AUTHORS}. *attnproof*, {YEAR}. {r.details('`{}`'.format)}" for r in references]
     return [*sentences, "\n".join(items)]

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from attnproof.core.commands import options, output
-from attnproof.ledger.project import find_project
+from attnproof.ledger.entries import load_ledger
+from attnproof.ledger.project import find_project, own_project
 
 
 def check(
@@ -24,9 +25,9 @@ def check(
     from attnproof.core.lake.workspace import open_workspace
 
     content = read_certificate(certificate, encoding)
-    with output.spinner("Building the checker") as progress:
-        checker = Checker(open_workspace(find_project()))
-        progress("Checking")
+    project = own_project()
+    with output.spinner("Checking. The first check of a paper builds its checker."):
+        checker = Checker(open_workspace(project), load_ledger(project.ledger_files()))
         verdict = checker.check(content, kernel, str(certificate))
     if as_json:
         output.print_json(asdict(verdict))

@@ -10,10 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from attnproof.core.commands import output
-from attnproof.ledger.record import find_record
-from attnproof.ledger.entries import Claim, load_ledger
+from attnproof.ledger.entries import SOURCES, Claim
 from attnproof.ledger.library import STALE, open_library
-from attnproof.ledger.lock import Lock, Pin, read_lock
+from attnproof.ledger.lock import Lock, Pin
 from attnproof.ledger.project import find_project
 
 
@@ -25,6 +24,7 @@ def claim_json(claim: Claim, pin: Pin, problems: list[str]) -> dict[str, Any]:
         "theorems": pin.theorems,
         "axioms": pin.axioms,
         "relation": claim.relation,
+        "where": claim.where,
         "statement": claim.statement,
         "does_not_show": claim.does_not_show,
         "instead": list(claim.instead),
@@ -40,14 +40,14 @@ def tally(statuses: Iterable[str]) -> str:
 
 
 def claims(
-    paper: Annotated[str | None, typer.Argument(help="bp, preisach, symbols, lrt or rank.")] = None,
+    paper: Annotated[str | None, typer.Argument(help="Only the claims of this paper.")] = None,
     search: Annotated[str, typer.Option(help="Keep the claims that have all these words.")] = "",
     as_json: output.Json = False,
     folder: output.ProjectFolder = None,
 ) -> None:
     """List the claims with their recorded status. Needs neither Lean nor torch."""
-    project = find_project(folder)
-    ledger, lock = load_ledger(project.claims_folder), read_lock(project.lock_path)
+    library = open_library(find_project(folder))
+    ledger, lock = library.ledger, library.lock
     listed = [
         (claim, lock.current(claim))
         for claim in (ledger.claims.values() if paper is None else ledger.of_paper(paper))
@@ -77,18 +77,19 @@ def _searchable(claim: Claim) -> str:
 
 
 def show(
-    claim_id: Annotated[str, typer.Argument(metavar="ID", help="For example bp.update.")],
+    claim_id: Annotated[str, typer.Argument(metavar="ID", help="As `claims` lists it.")],
     folder: output.ProjectFolder = None,
 ) -> None:
     """One claim: its wording, its Lean statement with the definitions, its code and figures."""
     library = open_library(find_project(folder))
-    project, ledger, lock = library.project, library.ledger, library.lock
+    ledger, lock = library.ledger, library.lock
     claim = ledger.claim(claim_id)
     pin, paper = lock.current(claim), ledger.papers[claim.paper]
     print(f"{claim.id}: {pin.status if pin else 'stale'} ({claim.relation})\n")
     _field("Claim", claim.statement)
-    _field("Paper", f"{', '.join(paper.authors)}, {paper.title}, arXiv:{paper.arxiv}")
-    _field("Known from", f"its {claim.source}" if claim.source != "summary" else "a summary of it")
+    _field("Paper", ", ".join([*paper.authors, paper.title, *paper.links]))
+    _field("Where", claim.where)
+    _field("Known from", SOURCES[claim.source])
     _field("Does not show", claim.does_not_show)
     if pin is None:
         _field("Stale", STALE)
@@ -103,10 +104,11 @@ def show(
         _field("Bridge", f"{ledger.checks[name].summary} ({ledger.checks[name].soundness})")
     _field("Axioms", ", ".join(pin.axioms) or ("none" if pin.theorems else ""))
     _field("Witnesses", ", ".join(pin.witnesses))
+    _field("Dependencies", ", ".join(f"{name} at {rev}" for name, rev in pin.dependencies.items()))
     _field("Fingerprint", pin.fingerprint)
     _declarations("Lean statement", pin.theorems, lock)
     _declarations("Definitions that it rests on, the nearest first", pin.definitions, lock)
-    if pin.status == "measured" and (record := find_record(claim.id, project.assets)):
+    if pin.status == "measured" and (record := library.record_of(claim)):
         print()
         output.print_figures(record)
 

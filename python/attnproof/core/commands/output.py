@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 ProjectFolder = Annotated[
-    Path | None, typer.Option("--project", help="A checkout to use instead of this package's own.")
+    Path | None,
+    typer.Option(
+        "--project",
+        help="The folder of an attnproof.toml, if not the nearest.",
+    ),
 ]
 
 _COLOURS = {"proved": "green", "refuted": "magenta", "measured": "cyan", "open": "yellow"}

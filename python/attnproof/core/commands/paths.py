@@ -30,14 +30,9 @@ class Kind:
 CERTIFICATE = Kind(
     "a certificate",
     (".json",),
-    rb'\s*\{.*?"format":\s*"attnproof\.(?!preisach\.model"|record"|lock"|dojo")',
+    rb'\s*\{.*?"format":\s*"attnproof\.(?!preisach\.model")\w+\.',
 )
-FITTED_MODEL = Kind(
-    "a fitted model", (".json",), rb'\s*\{.*?"format":\s*"attnproof\.preisach\.model"'
-)
-COMPILED_MODEL = Kind("a compiled model", (".safetensors",), rb".{8}\{.*?attnproof\.bp\.compiled")
 TABLE = Kind("a CSV table", (".csv", ".tsv", ".txt"), rb"(?![{\[<#%/])[^\0\n{]*,")
-NETWORK = Kind("a network", (".bif", ".uai"))
 PICTURE = Kind("a picture", (".png", ".svg", ".pdf"))
 
 # JSON and safetensors hold anything, so their suffix does not say that a file is ours to replace.

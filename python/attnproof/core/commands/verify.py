@@ -13,9 +13,9 @@ from attnproof.errors import InputError
 from attnproof.ledger.project import find_project
 
 if TYPE_CHECKING:
-    from attnproof.core.verification.referee import Depth, Report
     from attnproof.core.citations.found import Citation
     from attnproof.core.citations.standing import Standing
+    from attnproof.core.verification.referee import Depth, Report
 
 _AGREEMENT = {
     True: "the figures agree with the paper's",
@@ -42,6 +42,10 @@ def verify(
     update_lock: Annotated[
         bool, typer.Option("--update-lock", help="Write the audit's findings to the lock.")
     ] = False,
+    other_projects: Annotated[
+        list[str] | None,
+        typer.Option("--except", metavar="PROJECT", help="Leave that project's tokens unchecked."),
+    ] = None,
     encoding: options.Encoding = None,
     folder: output.ProjectFolder = None,
 ) -> None:
@@ -55,7 +59,13 @@ def verify(
     depth: Depth = "recorded" if quick else "deep" if deep else "rechecked"
     with output.spinner("Reading the ledger") as progress:
         report = referee(
-            targets or (), depth, project, progress, encoding=encoding, update_lock=update_lock
+            targets or (),
+            depth,
+            project,
+            progress,
+            encoding=encoding,
+            update_lock=update_lock,
+            other_projects=other_projects or (),
         )
     for warning in report.warnings:
         output.note(f"warning: {warning}")

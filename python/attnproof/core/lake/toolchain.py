@@ -1,6 +1,7 @@
 """Finding Lean, or installing it into the user's cache."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,11 +11,14 @@ from pathlib import Path
 
 import platformdirs
 
-from attnproof.errors import ToolchainMissing
+from attnproof.errors import InputError, ToolchainMissing
+from attnproof.files import read_text
 from attnproof.ledger.project import Project
 
 # Written last. A folder without it is what an interrupted install left, and is never used.
 COMPLETE = ".attnproof-complete"
+#: The audit reads Lean's internals. It is tried on a later release, and never on an earlier one.
+AUDITED_WITH = "4.33.0"
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,18 @@ def cache_folder() -> Path:
 
 
 def lean_version(project: Project) -> str:
-    return (project.root / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+    """The release that the project pins. Raises `ToolchainMissing` if the audit cannot use it."""
+    path = project.root / "lean-toolchain"
+    if not path.exists():
+        raise InputError(f"{path}: is missing, so the project's version of Lean is not known")
+    pinned = read_text(path).strip()
+    release = re.fullmatch(r"(?:leanprover/lean4:)?v?((\d+)\.(\d+)\.\d+(-rc\d+)?)", pinned)
+    if not release or [int(release[2]), int(release[3]), 0] < [*map(int, AUDITED_WITH.split("."))]:
+        raise ToolchainMissing(
+            f"{path}: the audit does not support the toolchain {pinned[:80]!r}. "
+            f"It needs a release of Lean from {AUDITED_WITH} on, and is tested with that one."
+        )
+    return release[1]
 
 
 def find_toolchain(project: Project) -> Toolchain:
@@ -75,11 +90,13 @@ def find_toolchain(project: Project) -> Toolchain:
     installer = subprocess.run(command, stdout=subprocess.PIPE, errors="replace")
     if installer.returncode != 0:
         cause = installer.stdout.strip() or "it was interrupted"
+        untested = f" The audit is tested only with {AUDITED_WITH}, and may not support it."
         raise ToolchainMissing(
             f"Lean {version} is not installed, and installing it failed: {cause}\n"
             "Connect to the network and run this again, or install Lean with elan "
             "(https://github.com/leanprover/elan) and put its `lake` on PATH.\n"
             "For a mirror, set ATTNPROOF_CHANNEL, and put its login in ~/.netrc. "
-            "`claims`, `show` and `bp infer` work without Lean."
+            "`claims`, `show`, `cite` and `verify --quick` work without Lean."
+            + (untested if version != AUDITED_WITH else "")
         )
     return cached

@@ -33,7 +33,7 @@ def claim_graph(library: Library, claim: Claim) -> Graph:
     pin = library.lock.claims[claim.id]
     nodes = {
         name: Node(
-            name.removeprefix("AttnProof.").split(".", 1)[-1],
+            _short(name, library.project.settings.namespace),
             pin.status if name in pin.theorems else "definition",
             f"#{name}",
         )
@@ -47,18 +47,32 @@ def paper_graph(library: Library, paper: str) -> Graph:
     """The claims, the claims that their proofs use, and the files that their statements read."""
     lock, nodes, uses = library.lock, dict[str, Node](), {}
     owners = {theorem: name for name, pin in lock.claims.items() for theorem in pin.theorems}
+    shared = _files(library, [c for c in library.ledger.claims.values() if c.paper != paper])
     for claim in library.ledger.of_paper(paper):
         pin = lock.claims[claim.id]
         if not pin.theorems:
             continue
         used = {owners.get(t) for name in pin.theorems for t in lock.declarations[name].builds_on}
         claims = [claim.id, *sorted(name for name in used if name and name != claim.id)]
-        files = sorted({lock.declarations[name].file for name in pin.definitions})
-        files = [file for file in files if "/Foundation/" not in file]
+        files = sorted(_files(library, [claim]) - shared)
         nodes |= {c: Node(c, lock.claims[c].status, f"claims/{c}.html") for c in claims}
-        nodes |= {f: Node(f.split("/", 2)[2].removesuffix(".lean"), "definition") for f in files}
+        nodes |= {
+            f: Node("/".join(f.removesuffix(".lean").split("/")[-2:]), "definition") for f in files
+        }
         uses[claim.id] = claims[1:] + files
     return _laid_out(nodes, [(name, used) for name in uses for used in uses[name]])
+
+
+def _short(name: str, namespace: str) -> str:
+    """Without the project's namespace, and the paper's inside it."""
+    return name.removeprefix(f"{namespace}.").split(".", 1)[-1] if namespace else name
+
+
+def _files(library: Library, claims: Sequence[Claim]) -> set[str]:
+    """Where the definitions under these claims are."""
+    lock = library.lock
+    names = (name for claim in claims for name in lock.claims[claim.id].definitions)
+    return {lock.declarations[name].file for name in names}
 
 
 def _laid_out(nodes: dict[str, Node], edges: list[tuple[str, str]]) -> Graph:

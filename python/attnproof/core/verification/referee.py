@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from attnproof.core.verification.results import Verification, look_up
 from attnproof.core.citations.documents import SUFFIXES, read_citations
 from attnproof.core.citations.found import Citation, Warn
 from attnproof.core.citations.standing import Standing, standing_of
-from attnproof.core.citations.tokens import find_tokens
+from attnproof.core.citations.tokens import Scheme
+from attnproof.core.verification.results import Verification, look_up
 from attnproof.errors import InputError
-from attnproof.ledger.record import find_record
 from attnproof.ledger.library import Library, open_library
 from attnproof.ledger.project import Project, find_project
 
@@ -44,12 +43,23 @@ def referee(
     *,
     encoding: str | None = None,
     update_lock: bool = False,
+    other_projects: Sequence[str] = (),
 ) -> Report:
-    """With no target, all claims. Raises InputError for a target that is unknown or unreadable."""
+    """With no target, all claims. Raises InputError for a target that is unknown or unreadable.
+
+    A token of another project fails, unless that project is among `other_projects`.
+    """
     library, warnings = open_library(project or find_project()), list[str]()
     names, citations = _sort_out(targets, library, warnings.append, encoding)
     if update_lock and citations:
         raise InputError("--update-lock takes claims and papers, not citations")
+    if library.project.settings.name in other_projects:
+        raise InputError(f"--except takes other projects, not {library.project.settings.name}")
+    left_out = [cited for cited in citations if cited.token.project in other_projects]
+    warnings += [f"{cited.token} is not checked, as was asked" for cited in left_out]
+    citations = [cited for cited in citations if cited not in left_out]
+    if left_out and not (names or citations):
+        raise InputError("every token is of another project, so nothing was checked")
     standings = [_standing(citation, library) for citation in citations]
     names += [found.claim.id for found in standings if found.claim]
     if targets and not names:
@@ -64,7 +74,9 @@ def referee(
         )
     standings = [_after(verification, found) for found in standings]
     cited = list(zip(citations, standings, strict=True))
-    return Report(depth, verification, cited, warnings, _agreement(verification, library))
+    return Report(
+        depth, verification, cited, warnings + verification.notes, _agreement(verification, library)
+    )
 
 
 def _standing(citation: Citation, library: Library) -> Standing:
@@ -73,26 +85,26 @@ def _standing(citation: Citation, library: Library) -> Standing:
 
 
 def _agreement(verification: Verification, library: Library) -> dict[str, bool | None]:
-    measured = (
-        result.claim.id for result in verification.claims if result.pin.status == "measured"
-    )
-    records = (find_record(claim_id, library.project.assets) for claim_id in measured)
+    measured = (result.claim for result in verification.claims if result.pin.status == "measured")
+    records = map(library.record_of, measured)
     return {record.claim: record.agrees for record in records if record}
 
 
 def _sort_out(
     targets: Sequence[str], library: Library, warn: Warn, encoding: str | None
 ) -> tuple[list[str], list[Citation]]:
-    names, citations = [], []
+    names, citations, scheme = [], [], Scheme.of(library)
     for target in targets:
         if target in library.ledger.claims or target in library.ledger.papers:
             names.append(target)
         elif os.path.exists(target) or target.lower().endswith(SUFFIXES):
-            citations += read_citations(Path(target), warn, encoding)
-        elif tokens := [token for token, _, _ in find_tokens(target)]:
+            citations += read_citations(Path(target), scheme, warn, encoding)
+        elif tokens := [token for token, _, _ in scheme.find_tokens(target)]:
             citations += [Citation(token, "", "") for token in tokens]
-        elif "@" in target or target.lower().startswith("attnproof:"):
-            raise InputError(f"{target[:100]!r} is no token: one is attnproof:ID@FINGERPRINT")
+        elif "@" in target or target.lower().startswith(f"{scheme.project}:"):
+            raise InputError(
+                f"{target[:100]!r} is no token: one is {scheme.project}:ID@FINGERPRINT"
+            )
         else:
             library.ledger.select([target])
     return names, citations

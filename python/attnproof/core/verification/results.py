@@ -5,7 +5,12 @@ from dataclasses import dataclass, field
 
 from attnproof.ledger.entries import Claim
 from attnproof.ledger.library import STALE, Library
-from attnproof.ledger.lock import CheckResult, Pin
+from attnproof.ledger.lock import Checked, Pin
+
+
+@dataclass(frozen=True)
+class CheckResult(Checked):
+    message: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,8 @@ class Verification:
     checks: list[CheckResult] = field(default_factory=list)
     #: Faults of the project as a whole.
     problems: list[str] = field(default_factory=list)
+    #: What is worth saying, and fails nothing.
+    notes: list[str] = field(default_factory=list)
     #: Whether Lean built the proofs and the audit ran.
     audited: bool = False
 

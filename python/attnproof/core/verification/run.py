@@ -1,19 +1,25 @@
-"""`verify`: build the proofs, audit them, run the models and have Lean check them."""
+"""Building the proofs, auditing them, running the models and having Lean check them."""
 
 import pkgutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from attnproof.core.audit.report import run_audit
+from attnproof.core.audit.pins import assess, broken_promises, staleness, supersede
+from attnproof.core.audit.report import Audit
+from attnproof.core.audit.scope import Scope
 from attnproof.core.checker import Checker, Verdict
-from attnproof.core.audit.pins import assess, broken_promises, cited_theorems, staleness, supersede
-from attnproof.core.verification.results import ClaimResult, Verification, unless_settled
-from attnproof.core.lake.workspace import BuildFailed, Workspace, open_workspace
+from attnproof.core.lake.workspace import BuildFailed
+from attnproof.core.verification.results import (
+    CheckResult,
+    ClaimResult,
+    Verification,
+    unless_settled,
+)
 from attnproof.errors import AttnProofError, InputError
-from attnproof.ledger.entries import Check, Claim, Ledger
-from attnproof.ledger.library import open_library
-from attnproof.ledger.lock import CheckResult, Pin, write_lock
+from attnproof.ledger.entries import Check, Claim
+from attnproof.ledger.library import Library, open_library
+from attnproof.ledger.lock import Checked, Lock, Pin, write_lock
 from attnproof.ledger.project import Project, find_project
 
 
@@ -25,46 +31,65 @@ def verify(
     deep: bool = False,
     progress: Callable[[str], None] = lambda stage: None,
 ) -> Verification:
-    """Verify the claims named by id or by paper, or all. An open claim fails only if named."""
-    library = open_library(project := project or find_project())
-    ledger, stored = library.ledger, library.lock
-    claims = ledger.select(names)
-    if update_lock and project.installed:
+    """Verify the claims named by id or by paper, or all. An open claim fails only if named.
+
+    Only what the claims need is built and audited, unless the lock is to be written.
+    """
+    library = open_library(project or find_project())
+    claims = library.ledger.select(names)
+    if update_lock and library.project.installed:
         raise InputError("--update-lock works in a checkout, not in an installed copy")
-    workspace = open_workspace(project)
-    progress("Building the proofs")
+    scope = Scope(library, claims if names and not update_lock else None)
     try:
-        workspace.build()
+        audit = scope.audit(deep, progress)
     except BuildFailed as failure:
         return Verification([_unbuilt(claim, failure) for claim in claims], [], [str(failure)])
-    progress("Auditing the proofs")
-    audit = run_audit(workspace, cited_theorems(ledger, stored), afresh=deep)
-    findings = assess(project, ledger, audit)
+    findings = assess(scope, audit)
     fresh, problems = findings.lock, findings.claim_problems
-    supersede(stored, fresh)
-    verification = Verification(problems=list(findings.general_problems), audited=True)
-    if dropped := sorted(stored.claims.keys() - ledger.claims.keys()):
+    supersede(library.lock, fresh, audit)
+    verification = Verification(problems=findings.general_problems, audited=True)
+    verification.notes += findings.notes
+    if dropped := sorted(library.lock.claims.keys() - library.ledger.claims.keys()):
         verification.problems.append(f"the lock has claims that the ledger lacks: {dropped}")
-    for claim in ledger.claims.values():
-        stale = [] if update_lock or problems[claim.id] else staleness(stored, fresh, claim)
-        earlier = fresh.superseded.get(claim.id, [])
-        kept = [pin for pin in earlier if not library.withdrawal(pin.fingerprint)]
-        problems[claim.id] = problems[claim.id] or stale or broken_promises(audit, kept)
+    for claim in scope.claims:
+        problems[claim.id] = problems[claim.id] or _against_the_lock(
+            library, fresh, audit, claim, update_lock
+        )
 
-    verification.checks += _run_bridge(workspace, ledger, claims, deep, progress)
+    for check in library.ledger.checks.values():
+        if any(check.name in claim.checks for claim in claims):
+            progress(f"Running {check.name}")
+            verification.checks += _run_check(scope.checker, check, deep)
     for claim in claims:
         pin = fresh.claims[claim.id]
         if pin.status == "measured":
             progress(f"Rerunning the checkpoints of {claim.id}")
-            verification.checks += _rerun_checkpoints(project, claim, deep)
+            verification.checks += _rerun_checkpoints(library, claim, deep)
         own = problems[claim.id] or unless_settled(library, claim, pin, names)
         verification.claims.append(ClaimResult(claim, pin, own + _failures(verification, claim)))
     if update_lock and not verification.problems and not any(problems.values()):
-        rerun = {check.name for check in verification.checks}
-        fresh.results.extend(result for result in stored.results if result.name not in rerun)
-        fresh.results.extend(verification.checks)
-        write_lock(project.lock_path, fresh)
+        _write(library, fresh, verification.checks)
+    elif update_lock:
+        unnamed = [claim.id for claim in scope.claims if problems[claim.id] and claim not in claims]
+        verification.problems += [f"{name}: {problems[name][0]}" for name in unnamed]
     return verification
+
+
+def _against_the_lock(
+    library: Library, fresh: Lock, audit: Audit, claim: Claim, updating: bool
+) -> list[str]:
+    stale = [] if updating else staleness(library.lock, fresh, claim)
+    earlier = fresh.superseded.get(claim.id, [])
+    kept = [pin for pin in earlier if not library.withdrawal(pin.fingerprint)]
+    return stale or broken_promises(audit, kept, library.project.settings.errata)
+
+
+def _write(library: Library, fresh: Lock, checks: list[CheckResult]) -> None:
+    rerun = {check.name for check in checks}
+    fresh.results.extend(result for result in library.lock.results if result.name not in rerun)
+    fresh.results.extend(Checked(c.name, c.subject, c.ok, c.level) for c in checks)
+    fresh.results.sort(key=lambda result: result.name)
+    write_lock(library.ledger, fresh)
 
 
 def _unbuilt(claim: Claim, failure: BuildFailed) -> ClaimResult:
@@ -78,24 +103,6 @@ def _unbuilt(claim: Claim, failure: BuildFailed) -> ClaimResult:
     unchecked = [f"not checked, because the build failed: {''.join(cause)}"]
     problems = own[:3] or (unchecked if claim.theorems or claim.experiment else [])
     return ClaimResult(claim, Pin(theorems=list(claim.theorems)), problems)
-
-
-def _run_bridge(
-    workspace: Workspace,
-    ledger: Ledger,
-    claims: list[Claim],
-    deep: bool,
-    progress: Callable[[str], None],
-) -> list[CheckResult]:
-    wanted = [c for name, c in ledger.checks.items() if any(name in k.checks for k in claims)]
-    if not wanted:
-        return []
-    checker = Checker(workspace, built=True)
-    results = []
-    for check in wanted:
-        progress(f"Running {check.name}")
-        results += _run_check(checker, check, deep)
-    return results
 
 
 def _verdict(checker: Checker, subject: str, certificate: dict[str, Any], deep: bool) -> Verdict:
@@ -120,13 +127,11 @@ def _run_check(checker: Checker, check: Check, deep: bool) -> list[CheckResult]:
     return results or [CheckResult(check.name, "export", False, "checked", "nothing was exported")]
 
 
-def _rerun_checkpoints(project: Project, claim: Claim, deep: bool) -> list[CheckResult]:
-    from attnproof.experiments.recheck import recheck
-
-    level = "recomputed" if deep else "sampled"
+def _rerun_checkpoints(library: Library, claim: Claim, deep: bool) -> list[CheckResult]:
+    experiment, level = pkgutil.resolve_name(claim.experiment), "recomputed" if deep else "sampled"
     return [
         CheckResult(claim.id, outcome.subject, outcome.ok, level, outcome.message)
-        for outcome in recheck(claim, project.assets, deep)
+        for outcome in experiment.recheck(claim, library.assets_of(claim), deep)
     ]
 
 

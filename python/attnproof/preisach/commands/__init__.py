@@ -4,7 +4,7 @@ import typer
 
 from attnproof.preisach.commands import apply, fit, simulate
 
-app = typer.Typer(help="Hysteresis models, and Turing machines on them.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 app.command()(fit.fit)
 app.command()(apply.run)
 app.command()(apply.invert)

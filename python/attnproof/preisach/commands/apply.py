@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from attnproof.core.commands import options, output, paths
-from attnproof.preisach.commands.arguments import Column, StartChoice, StartOption
 from attnproof.errors import InputError
+from attnproof.preisach.commands.arguments import Column, StartChoice, StartOption
 from attnproof.tables import as_text
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from attnproof.core.commands import options, output, paths
-from attnproof.preisach.commands.arguments import Column, StartOption
 from attnproof.errors import InputError
+from attnproof.preisach.commands.arguments import Column, StartOption
 
 if TYPE_CHECKING:
     from attnproof.preisach import Hysteresis, Measurement
@@ -25,6 +25,11 @@ class OutlierChoice(StrEnum):
     refuse = "refuse"
     drop = "drop"
     keep = "keep"
+
+
+FITTED_MODEL = paths.Kind(
+    "a fitted model", (".json",), rb'\s*\{.*?"format":\s*"attnproof\.preisach\.model"'
+)
 
 
 def fit(
@@ -47,7 +52,7 @@ def fit(
     as_json: output.Json = False,
 ) -> None:
     """Fit relays and a reversible part to measured input and output."""
-    paths.check_outputs([data], (out, paths.FITTED_MODEL), (plot, paths.PICTURE))
+    paths.check_outputs([data], (out, FITTED_MODEL), (plot, paths.PICTURE), as_json=as_json)
     from attnproof import preisach
 
     with output.spinner(f"Reading {data.name}"):

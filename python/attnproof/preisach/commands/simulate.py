@@ -31,8 +31,8 @@ def simulate(
     as_json: output.Json = False,
 ) -> None:
     """Run a Turing machine exactly, on two Preisach heads and a ReLU MLP."""
-    from attnproof.preisach.bridge.machine import machine_certificate, require_certifiable
     from attnproof.preisach import machines
+    from attnproof.preisach.bridge.machine import machine_certificate, require_certifiable
     from attnproof.preisach.machines.simulation import MAX_DEPTH, MAX_STEPS
 
     paths.check_outputs([file], (certify, paths.CERTIFICATE))

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
-from attnproof.ledger.record import Record
 from attnproof.jit import compiled
+from attnproof.ledger.record import Record
 from attnproof.preisach.kernels import Array
 from attnproof.preisach.operator import scan
 

@@ -9,8 +9,8 @@ from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset, Subject
 from attnproof.experiments.job import Result, Workspace
 from attnproof.experiments.optimisers import Muon, triangle
-from attnproof.ledger.record import Record
 from attnproof.experiments.training import Trainer, stream
+from attnproof.ledger.record import Record
 from attnproof.nn import checkpoint
 from attnproof.preisach.experiments.classifiers import KINDS, Classifier
 from attnproof.preisach.experiments.problems import PROBLEMS

@@ -1,0 +1,13 @@
+from .formats import read as read
+from .formats import write as write
+from .formats.objects import from_pgmpy as from_pgmpy
+from .formats.objects import from_pyagrum as from_pyagrum
+from .model import Answer as Answer
+from .model import Model as Model
+from .model import compile as compile
+from .network import Factor as Factor
+from .network import ImpossibleEvidence as ImpossibleEvidence
+from .network import Network as Network
+from .plan import TooLarge as TooLarge
+from .storage import load as load
+from .storage import save as save

@@ -1,0 +1,1 @@
+"""What each cited theorem says and rests on, and the status and fingerprint that follow."""

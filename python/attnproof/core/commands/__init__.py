@@ -1,0 +1,1 @@
+"""The commands of the core, and what all commands share."""

@@ -1,0 +1,1 @@
+"""Finding Lean, and building a Lake project with it."""

@@ -1,0 +1,1 @@
+"""`verify`: from what a user names to a report."""

@@ -1,0 +1,16 @@
+from .checkpoints import load as load
+from .checkpoints import save as save
+from .curve import Curve as Curve
+from .curve import as_curve as as_curve
+from .features import mestre_nagao as mestre_nagao
+from .features import normalise as normalise
+from .frobenius import traces as traces
+from .head import MestreNagaoHead as MestreNagaoHead
+from .lseries import analytic_rank as analytic_rank
+from .model import Architecture as Architecture
+from .model import RankTransformer as RankTransformer
+from .prediction import predict as predict
+from .reduction import conductor as conductor
+from .table import classes as classes
+from .table import larger_classes as larger_classes
+from .table import split as split

@@ -1,0 +1,10 @@
+from .architecture import Architecture as Architecture
+from .checkpoints import load as load
+from .checkpoints import save as save
+from .logic.judging import exact_answer as exact_answer
+from .logic.judging import judge as judge
+from .model import SymbolInvariantTransformer as SymbolInvariantTransformer
+from .plain import PlainTransformer as PlainTransformer
+from .plain import convert as convert
+from .solving import guess as guess
+from .solving import solve as solve
