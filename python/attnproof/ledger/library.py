@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attnproof.ledger.entries import Claim, Ledger, load_ledger
 from attnproof.ledger.errata import Erratum, read_errata
 from attnproof.ledger.lock import RELOCK, Lock, read_lock
 from attnproof.ledger.project import Project
-from attnproof.ledger.record import Record, find_record
+
+if TYPE_CHECKING:
+    from attnproof.ledger.record import Record
 
 STALE = f"the ledger has changed since the last audit, so {RELOCK}."
 
@@ -33,7 +36,9 @@ class Library:
         beside = self.ledger.files[claim.paper].parent
         return (self.project.python.joinpath(*package.split(".")) if package else beside) / "assets"
 
-    def record_of(self, claim: Claim) -> Record | None:
+    def record_of(self, claim: Claim) -> "Record | None":
+        from attnproof.ledger.record import find_record
+
         return find_record(claim.id, self.assets_of(claim)) if claim.experiment else None
 
 
