@@ -99,10 +99,11 @@ def seconds_each(run: Callable[[], object], count: int) -> float:
 
 
 def measure(path: Path) -> str:
-    bp.compile(bp.read("asia")).posteriors()
+    # A batch of one case or two would not load the compiled kernels.
+    bp.compile(bp.read("asia")).posteriors_batch([[-1] * 8] * 4)
     network, start = bp.read(path), time.perf_counter()
     model = bp.compile(network)
-    model.posteriors()
+    model.posteriors_batch([network.encode({})] * 3)
     compiled, small = time.perf_counter() - start, len(model.circuit) < 1_000_000
     cases = draw_cases(network, 4_096 if small else 128)
     answers = model.posteriors_batch(cases, threads=1)

@@ -9,8 +9,6 @@ import json
 import os
 import shutil
 import sys
-import tempfile
-import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -176,6 +174,8 @@ def writing_errors(name: StrPath) -> Iterator[None]:
 
 def check_writable(path: StrPath) -> None:
     """Raises the InputError that `replacing` would, so that it can come before the work."""
+    import tempfile
+
     with writing_errors(path):
         if (descriptor := descriptor_named(path)) is not None:
             os.write(descriptor, b"")
@@ -224,7 +224,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
 @contextmanager
 def _beside(path: StrPath) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
-    partial = target.parent / f".{uuid.uuid4().hex}.partial"
+    partial = target.parent / f".{os.urandom(16).hex()}.partial"
     old = target.stat() if target.exists() else None
     try:
         partial.touch(0o600 if old else 0o666, exist_ok=False)

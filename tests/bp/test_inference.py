@@ -1,5 +1,6 @@
 import json
 import math
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from attnproof import bp
 from attnproof.bp.exact import exact_posteriors
+from attnproof.bp.fused.engine import DIRECT_CASES
 from attnproof.bp.model import ENGINES
 from attnproof.errors import InputError
 from support import by_enumeration, largest_error, networks_with_evidence, shared
@@ -120,6 +122,28 @@ def test_lanes_give_what_the_transformer_gives_for_any_number_of_rows(drawn, cou
         *(model.infer_batch(cases, e) for e in ("fused", "routed")), strict=True
     ):
         np.testing.assert_allclose(fused, routed, rtol=0, atol=1e-11)
+
+
+def _direct_then_compiled(network, evidence):
+    model = bp.compile(network)
+    answers = [model.infer(evidence) for _ in range(DIRECT_CASES + 1)]
+    return answers[0], answers[-1]
+
+
+@given(networks_with_evidence())
+def test_numpy_and_compiled_code_give_the_same_bits(drawn):
+    with suppress(bp.ImpossibleEvidence):
+        direct, compiled = _direct_then_compiled(*drawn)
+        assert direct == compiled
+
+
+@pytest.mark.parametrize("name", ["alarm", "child", "hepar2", "insurance"])
+def test_numpy_and_compiled_code_give_the_same_bits_on_public_networks(name):
+    network = bp.read(shared(f"networks/{name}.bif"))
+    (first, states), *_, (last, others) = network.variables.items()
+    evidence = {first: states[0], last: {s: 1 / (3 + i) for i, s in enumerate(others)}}
+    direct, compiled = _direct_then_compiled(network, evidence)
+    assert direct == compiled
 
 
 def test_threads_change_nothing(asia):

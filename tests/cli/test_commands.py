@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from attnproof import assets
+from attnproof.cli.tree import CORE
 from support import ROOT, attnproof, attnproof_here
 
 AWKWARD = ROOT / "tests" / "bp" / "awkward"
@@ -34,16 +35,32 @@ def test_show_survives_a_terminal_without_unicode():
 
 
 @pytest.mark.parametrize(
-    "code",
+    ("arguments", "unneeded"),
     [
-        "sys.argv = ['attnproof', 'claims']; from attnproof.cli import main; main()",
-        "sys.argv = ['attnproof', '--help']; from attnproof.cli import main; main()",
-        "sys.argv = ['attnproof', 'bp', 'infer', 'asia']; from attnproof.cli import main; main()",
+        (["--help"], ["numpy", "pydantic"]),
+        (["claims"], ["numpy", "pydantic"]),
+        (["bp", "infer", "asia", "-e", "xray=yes"], []),
+        (["bp", "infer", str(AWKWARD / "uai_markov_order.uai")], []),
     ],
 )
-def test_the_ledger_and_fused_inference_never_import_torch(code):
-    guard = "import sys; sys.modules['torch'] = sys.modules['rattler'] = None; "
-    assert subprocess.run([sys.executable, "-c", guard + code], capture_output=True).returncode == 0
+def test_the_quick_commands_import_nothing_heavy(arguments, unneeded):
+    banned = ["torch", "numba", "rattler", "rich.console", *unneeded]
+    code = f"import sys; sys.modules |= dict.fromkeys({banned}); import attnproof.__main__"
+    finished = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True)
+    assert (finished.returncode, finished.stderr) == (0, b"")
+    assert finished.stdout
+
+
+def test_help_lists_every_command_and_any_other_is_refused(capfd):
+    listed = attnproof_here(capfd, "--help").stdout.partition("Commands:\n")[2].splitlines()
+    assert [line.split()[0] for line in listed] == [*CORE, "bp", "preisach", "symbols", "rank"]
+    assert attnproof_here(capfd, "clams").returncode == 2
+
+
+def test_bare_claims_prints_what_the_parsed_one_does(capfd):
+    parsed = attnproof_here(capfd, "claims", "--search", "")
+    assert attnproof_here(capfd, "claims").stdout == parsed.stdout
+    assert "bp.construction" in parsed.stdout
 
 
 def test_infer_certify_and_check(tmp_path, checker):

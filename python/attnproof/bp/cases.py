@@ -95,8 +95,10 @@ def answer_cases(
             if status == "ok":
                 tally.ok += 1
                 continue
-            tally.invalid += bool(fault)
-            tally.impossible += not fault
+            if fault:
+                tally.invalid += 1
+            else:
+                tally.impossible += 1
             tally.first_failure = tally.first_failure or f"{source}:{row.line}: {status}"
     if not tally.ok:
         cause = tally.first_failure or f"{source}: has no rows under its header"

@@ -66,7 +66,8 @@ def invert(table: Array, rise: Array, before: Array, wanted: Array, highest: flo
         if t >= len(before):
             target, near = keys[t], stack[top]
             gap = target - outputs[top] - _reversible(rise, near)
-            far = near if abs(gap) <= rounding else highest * (gap > 0)
+            end = highest if gap > 0 else 0.0
+            far = near if abs(gap) <= rounding else end
             for _ in range(_BISECTIONS):
                 middle = (near + far) / 2
                 if middle in (near, far):

@@ -62,7 +62,8 @@ class Hysteresis:
     def __post_init__(self) -> None:
         count = self.levels.size
         shapes = self.levels.shape, self.measure.shape, self.reversible.shape
-        if count < 2 + self.unmeasured_top or shapes != ((count,), (count, count), (count - 1,)):
+        fewest = 3 if self.unmeasured_top else 2
+        if count < fewest or shapes != ((count,), (count, count), (count - 1,)):
             raise InputError(f"levels, measure and reversible do not fit together: {shapes}")
         weights = np.append(self.measure, [*self.reversible, self.margin])
         if not np.isfinite([*self.levels, self.offset, weights.sum()]).all():

@@ -97,15 +97,15 @@ class PAL(nn.Module):
 
 def _check_saved_relays(layer: PAL, saved: dict[str, Any], prefix: str) -> None:
     """The same weights compute another function with the other kind of relay."""
-    key, kinds = f"{prefix}_extra_state", ("hard", "smooth")
-    ours, name = kinds[layer.relays == "smooth"], prefix.rstrip(".") or "the layer"
+    key, name = f"{prefix}_extra_state", prefix.rstrip(".") or "the layer"
+    ours = "smooth" if layer.relays == "smooth" else "hard"
     if key not in saved and f"{prefix}weights" in saved:
         warnings.warn(
             f"the weights of {name} do not say which relays they were trained with, and are taken "
             f"as {ours}. Save them again to record that.",
             stacklevel=2,
         )
-    theirs = kinds[bool(saved.setdefault(key, layer.get_extra_state()))]
+    theirs = "smooth" if saved.setdefault(key, layer.get_extra_state()) else "hard"
     if theirs != ours:
         raise InputError(
             f"the weights of {name} were saved with {theirs} relays, and it has {ours} ones. "

@@ -72,7 +72,7 @@ def _leading(root: Floats, target: Floats, cells: int) -> Floats:
     """
     alpha, beta = np.tril_indices(cells + 1, -1)
     cell, unit = np.arange(cells)[:, None], np.eye(cells)
-    twice = 1.0 + (alpha == beta + 1)
+    twice = np.where(alpha == beta + 1, 2.0, 1.0)
     turn_on, turn_off = (alpha - 1 == cell) * twice, (beta == cell) * twice
     relays, ramps = root[:, :-cells], root[:, -cells:]
     data = np.hstack([ramps @ turn_on - relays, ramps, np.zeros_like(ramps)])

@@ -71,7 +71,9 @@ def predict(
                     found = answer(given)
                     report.add(given, found)
                     file.flush()
-                    count, bad = count + 1, bad + isinstance(found, str)
+                    count += 1
+                    if isinstance(found, str):
+                        bad += 1
                 complete = True
             finally:
                 report.close(complete)

@@ -12,6 +12,7 @@ from attnproof.bp.bridge.certificates import (
 )
 from attnproof.bp.bridge.sigmoid import random_run, sigmoid_trace_certificate
 from attnproof.bp.formats import BUILT_IN
+from attnproof.bp.model import ENGINES
 
 Exports = Iterator[tuple[str, dict[str, Any]]]
 
@@ -28,7 +29,7 @@ def weights() -> Exports:
 
 def posteriors() -> Exports:
     model = _asia()
-    for engine in bp.model.ENGINES:
+    for engine in ENGINES:
         answer = model.infer(EVIDENCE, engine)
         yield f"asia, {engine}", posterior_certificate(model, EVIDENCE, answer)
 

@@ -24,10 +24,10 @@ def compile_network(
     """Save a network's prompt and weights. A certificate shows them right for all evidence."""
     from attnproof import bp
     from attnproof.bp.bridge.certificates import model_certificate
+    from attnproof.bp.commands.reading import read_question
 
     paths.check_outputs([network], (out, COMPILED_MODEL), (certify, paths.CERTIFICATE))
-    net, model = arguments.open_network(network, encoding)
-    model = model or bp.compile(net, max_entries)
+    model = read_question(network, encoding).model(max_entries)
     certificate = model_certificate(model) if certify else None
     bp.save(model, out)
     print(f"Wrote {out}: {len(model.circuit):,} tokens, {model.circuit.depth} layers.")
@@ -43,9 +43,10 @@ def convert(
 ) -> None:
     """Write a network as BIF or UAI."""
     from attnproof import bp
+    from attnproof.bp.commands.reading import read_question
 
     paths.check_outputs([network], (out, NETWORK))
-    bp.write(arguments.open_network(network, encoding)[0], out)
+    bp.write(read_question(network, encoding).network, out)
     print(f"Wrote {out}.")
 
 
@@ -59,12 +60,11 @@ def plot(
     encoding: options.Encoding = None,
 ) -> None:
     """Draw the network with its posteriors."""
-    from attnproof import bp
     from attnproof.bp import plots
+    from attnproof.bp.commands.reading import read_question
 
     paths.check_outputs([network], (out, paths.PICTURE))
-    net, model = arguments.open_network(network, encoding)
-    evidence = arguments.parse_evidence(net, observations)
+    question = read_question(network, encoding, observations or ())
     draw = plots.plot_attention if attention else plots.plot_posteriors
-    paths.save_picture(draw(model or bp.compile(net), evidence), out)
+    paths.save_picture(draw(question.model(), question.evidence), out)
     print(f"Wrote {out}.")

@@ -56,8 +56,9 @@ def evaluate(
             for state in range(offsets[v], offsets[v + 1]):
                 for lane in range(count):
                     seen = cases[first + lane, v]
-                    open_ = (seen < 0) | (seen == state - offsets[v])
-                    memory[1 + state, lane] = soft[state] * open_
+                    allowed = (seen < 0) | (seen == state - offsets[v])
+                    # A product, since a branch on the evidence cannot be predicted.
+                    memory[1 + state, lane] = soft[state] * allowed
         if lanes == 1:
             for i in range(len(program)):
                 flat[program[i, 0]] = (

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from attnproof.bp.circuit import ZERO, Ids, Kind
 from attnproof.jit import compiled
 
-_SUM, _PRODUCT = int(Kind.SUM), int(Kind.PRODUCT)
+_PRODUCT = int(Kind.PRODUCT)
 
 
 @compiled
@@ -78,23 +78,3 @@ def _operands(
     if kind[a] == _PRODUCT and uses[a] == 1:
         return left[a], right[a], b
     return a, np.int32(len(kind)), b
-
-
-@compiled
-def sensitivity(
-    kind: NDArray[np.int8], left: Ids, right: Ids, leaves: NDArray[np.float64], wanted: Ids
-) -> float:
-    """The sum over all gates of how fast the wanted ones grow with it, when nothing is observed.
-
-    Evidence only lowers every value, so this bounds how far underflows can move the outputs.
-    """
-    value, slope = np.empty(len(kind)), np.zeros(len(kind))
-    value[: len(leaves)], slope[wanted] = leaves, 1
-    for gate in range(len(leaves), len(kind)):
-        a, b = value[left[gate]], value[right[gate]]
-        value[gate] = a + b if kind[gate] == _SUM else a * b
-    for gate in range(len(kind) - 1, len(leaves) - 1, -1):
-        adds = kind[gate] == _SUM
-        slope[left[gate]] += slope[gate] * (1 if adds else value[right[gate]])
-        slope[right[gate]] += slope[gate] * (1 if adds else value[left[gate]])
-    return float(slope.sum())

@@ -59,17 +59,23 @@ def claims(
         output.print_json({"ok": ok, "claims": entries})
     else:
         rows = output.table("Claim", "Status", "Relation", "Statement")
-        room = max(20, output.console().width - 58)
+        longest_id = max((len(claim.id) for claim, _ in listed), default=0)
+        room = max(20, output.width() - longest_id - len("  measured  as published  "))
         for claim, pin in listed:
             status = output.status_text(pin.status if pin else "stale")
-            summary = textwrap.shorten(claim.statement, room, placeholder=" ...")
-            rows.add_row(claim.id, status, claim.relation, summary)
+            rows.add_row(claim.id, status, claim.relation, _shortened(claim.statement, room))
         output.print_table(rows)
         counts = tally(pin.status if pin else "stale" for _, pin in listed)
         print(f"\nAs recorded in the lock: {counts}. For one claim in full: attnproof show ID")
     if not ok:
         print(f"error: {STALE}", file=sys.stderr)
         raise typer.Exit(1)
+
+
+def _shortened(text: str, room: int) -> str:
+    if len(text) <= room:
+        return text
+    return text[: room - len("...")].rpartition(" ")[0] + " ..."
 
 
 def _searchable(claim: Claim) -> str:

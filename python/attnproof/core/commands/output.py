@@ -2,18 +2,17 @@
 
 import io
 import json
+import os
 import shutil
 import sys
 import textwrap
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from attnproof.files import replacing
 
@@ -32,34 +31,93 @@ ProjectFolder = Annotated[
 _COLOURS = {"proved": "green", "refuted": "magenta", "measured": "cyan", "open": "yellow"}
 
 
-def console() -> Console:
-    # Into a pipe or a file, a table keeps each row on one line.
-    width = None if sys.stdout.isatty() else 200
-    return Console(markup=False, highlight=False, emoji=False, width=width)
+class Styled(NamedTuple):
+    """A cell of a table that has a colour, or is bold, on a terminal."""
+
+    text: str
+    colour: str | None = None
+    bold: bool | None = None
+
+
+class Table:
+    def __init__(self, columns: tuple[str, ...]) -> None:
+        self.rows = [[Styled(title, bold=True) for title in columns]]
+
+    def add_row(self, *cells: str | Styled) -> None:
+        self.rows.append([Styled(cell) if isinstance(cell, str) else cell for cell in cells])
 
 
 def table(*columns: str) -> Table:
-    made = Table(box=None, pad_edge=False, header_style="bold")
-    for column in columns:
-        made.add_column(column, overflow="fold")
-    return made
+    return Table(columns)
+
+
+def width() -> int:
+    """The room for a line. Into a pipe or a file, a table keeps most rows on one line."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 200
 
 
 def print_table(made: Table) -> None:
-    with (screen := console()).capture() as captured:
-        screen.print(made)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    """Prints aligned columns.
+
+    Loading rich takes longer than most commands do, so it gets only the tables that need it: those
+    that must wrap, and those with characters that may not be one cell wide.
+    """
+    sizes = [max(len(cell.text) for cell in column) for column in zip(*made.rows, strict=True)]
+    text = "".join(cell.text for row in made.rows for cell in row)
+    if sum(sizes) + 2 * (len(sizes) - 1) <= width() and _one_cell_each(text):
+        padded = _coloured if _colours_wanted() else _plain
+        lines = ["  ".join(map(padded, row, sizes)) for row in made.rows]
+    else:
+        lines = _laid_out_by_rich(made)
+    print("\n".join(line.rstrip() for line in lines))
+
+
+def _one_cell_each(text: str) -> bool:
+    return text.isprintable() and not any(
+        unicodedata.east_asian_width(character) in "WF" or unicodedata.category(character)[0] == "M"
+        for character in set(text)
+    )
+
+
+def _plain(cell: Styled, size: int) -> str:
+    return cell.text.ljust(size)
+
+
+def _coloured(cell: Styled, size: int) -> str:
+    text = _plain(cell, size)
+    return typer.style(text, cell.colour, bold=cell.bold) if cell.colour or cell.bold else text
+
+
+def _colours_wanted() -> bool:
+    return sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+
+
+def _laid_out_by_rich(made: Table) -> list[str]:
+    import rich.console
+    import rich.table
+    import rich.text
+
+    header, *rows = made.rows
+    laid_out = rich.table.Table(box=None, pad_edge=False, header_style="bold")
+    for title in header:
+        laid_out.add_column(title.text, overflow="fold")
+    for row in rows:
+        laid_out.add_row(*(rich.text.Text(cell.text, cell.colour or "") for cell in row))
+    screen = rich.console.Console(markup=False, highlight=False, emoji=False, width=width())
+    with screen.capture() as captured:
+        screen.print(laid_out)
+    return captured.get().splitlines()
 
 
 def labelled(label: str, text: str) -> str:
     """The text, wrapped in a column beside its label."""
-    width = min(100, max(40, shutil.get_terminal_size((100, 24)).columns))
-    lines = textwrap.wrap(text, width - 17, break_long_words=False, break_on_hyphens=False)
+    room = min(100, max(40, shutil.get_terminal_size((100, 24)).columns))
+    lines = textwrap.wrap(text, room - 17, break_long_words=False, break_on_hyphens=False)
     return f"{label:<15}" + f"\n{'':<15}".join(lines)
 
 
-def status_text(status: str) -> Text:
-    return Text(status, _COLOURS.get(status, "red"))
+def status_text(status: str) -> Styled:
+    return Styled(status, _COLOURS.get(status, "red"))
 
 
 def print_json(value: object) -> None:
@@ -93,6 +151,8 @@ def spinner(first: str) -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty():
         yield lambda stage: None
         return
+    from rich.console import Console
+
     with Console(stderr=True).status(first) as status:
         yield status.update
 
@@ -100,6 +160,7 @@ def spinner(first: str) -> Iterator[Callable[[str], None]]:
 @contextmanager
 def progress_bars(hide: bool = False) -> Iterator[Callable[[str, float], None]]:
     """A bar for each name that is not yet at 1, on standard error, on a terminal only."""
+    from rich.console import Console
     from rich.progress import Progress, TaskID
 
     bars: dict[str, TaskID] = {}

@@ -1,0 +1,111 @@
+"""How fast the symbol models train, and what each part of their recipe is worth.
+
+Usage: python benchmarks/symbols.py speed [--compile]
+       python benchmarks/symbols.py trials prop|ltl [TRIAL]...
+
+`speed` times the same model on the same kind of formulas, on one thread, in processor time.
+`trials` trains briefly, with one part of the recipe changed at a time, and scores on validation
+formulas. It keeps its runs under `runs/`, and resumes them.
+"""
+
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import Any
+from unittest import mock
+
+import torch
+
+from attnproof.experiments.job import Job, execute
+from attnproof.symbols import batches, checkpoints, sublayers
+from attnproof.symbols.experiments import variants
+from attnproof.symbols.logic import datasets
+from attnproof.symbols.recipe import Recipe
+from attnproof.symbols.solving import Solver
+from attnproof.symbols.vocabulary import VOCABULARIES
+
+STEPS = 12
+_SHORT_RUN = {"steps": 800, "batch": 48, "curriculum_steps": 500, "validation_size": 1}
+#: What each trial changes in the architecture, and in the recipe.
+TRIALS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "all": ({}, {}),
+    "papers-positions": ({"tree_bias": False, "rope": "DC"}, {}),
+    "two-layers": ({"layers": 2}, {}),
+    "no-curriculum": ({}, {"curriculum_steps": 0}),
+    "no-hints": ({}, {"hint_weight": 0}),
+    "no-caution": ({}, {"caution": 0}),
+}
+
+
+def speed(with_compile: bool) -> None:
+    settings = variants.settings("ltl", "cpu")
+    recipe = Recipe(**settings["recipe"] | {"curriculum_steps": 0})
+    model, vocabulary = checkpoints.build(settings["architecture"]), VOCABULARIES["ltl"]
+    started = time.process_time()
+    block = batches.block(recipe, 0, 0)
+    drawing = (time.process_time() - started) / len(block)
+    by_length = block[:STEPS]
+    examples = [example for batch in by_length for part in batch for example in part]
+    Random(0).shuffle(examples)
+    mixed = [[examples[k : k + recipe.batch]] for k in range(0, len(examples), recipe.batch)]
+
+    def rate(steps: list[batches.Batch], waiting: float = 0) -> float:
+        """Examples a second, forward and backward."""
+        started = time.process_time()
+        for part in (part for batch in steps for part in batch):
+            torch.autograd.backward(model.loss(*map(vocabulary.encode, zip(*part, strict=True))))
+        return len(steps) * recipe.batch / (time.process_time() - started + waiting * len(steps))
+
+    def report(name: str, measure: Callable[[], float]) -> None:
+        rates = [measure() for _ in range(3)]
+        print(f"{name}: {min(rates):.0f} to {max(rates):.0f} examples a second", flush=True)
+
+    with mock.patch.object(sublayers, "_SHORT", 0):
+        report("mixed lengths, fused attention, waiting for data", lambda: rate(mixed, drawing))
+        report("by length", lambda: rate(by_length, drawing))
+    report("and plain attention", lambda: rate(by_length, drawing))
+    report("and data from a second process", lambda: rate(by_length))
+    with torch.autocast("cpu", torch.bfloat16):
+        report("with bfloat16", lambda: rate(by_length[:1]))
+    if with_compile:
+        for sublayer in model.encoder.values():
+            sublayer.compile(dynamic=True)
+        rate(by_length)
+        report("with the encoder compiled", lambda: rate(by_length))
+
+
+def trials(task: str, names: list[str]) -> None:
+    formulas, shipped = (
+        list(datasets.grid(task, "validation", 0, 3)),
+        variants.settings(task, "cpu"),
+    )
+    for name in names or TRIALS:
+        shape, recipe = TRIALS[name]
+        settings = {
+            "architecture": shipped["architecture"] | {"layers": 4, "decoder_layers": 2} | shape,
+            "recipe": shipped["recipe"] | _SHORT_RUN | {"more_legs": []} | recipe,
+        }
+        job = Job(f"trial-{task}-{name}", "attnproof.symbols.training:train", settings, 0)
+        result = execute(job, Path("runs"))
+        solver = Solver(checkpoints.from_bytes(result.checkpoint or b""), task)
+        right = defaultdict(list)
+        for formula, (answer,) in zip(formulas, solver.candidates(formulas, 1), strict=True):
+            region = "36 to 50 tokens" if len(formula) > 35 else "up to 35 tokens"
+            right[region].append(solver.is_right(formula, answer))
+        shares = [f"{region} {100 * fmean(v):.1f}% of {len(v)}" for region, v in right.items()]
+        print(f"{task}, {name}: {', '.join(shares)}; {result.cpu_seconds:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    match sys.argv[1:]:
+        case ["speed", *options]:
+            speed("--compile" in options)
+        case ["trials", "prop" | "ltl" as task, *names] if set(names) <= TRIALS.keys():
+            trials(task, names)
+        case _:
+            sys.exit(f"{__doc__}\nThe trials: {', '.join(TRIALS)}")

@@ -1,0 +1,50 @@
+"""The second step of `bp infer`: from a question to a reply. Nothing is read or written here."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from attnproof.bp.commands.reading import Question
+
+_LOOPY_DAMPING = 0.5
+
+
+@dataclass(frozen=True)
+class Reply:
+    engine: str
+    #: {variable: {state: probability}} for the variables that were asked for.
+    marginals: dict[str, dict[str, float]]
+    #: None for an approximate reply, which has `rounds` and `converged` instead.
+    log_evidence: float | None = None
+    rounds: int = 0
+    converged: bool = True
+    #: Each certificate, under the path that it is to get.
+    certificates: dict[Path, object] = field(default_factory=dict)
+
+    @property
+    def exact(self) -> bool:
+        return self.log_evidence is not None
+
+
+def answer_exactly(
+    question: Question, engine: str, max_entries: int, certify: Path | None, trace: Path | None
+) -> Reply:
+    model, evidence = question.model(max_entries), question.evidence
+    answer = model.infer(evidence, engine)
+    made: dict[Path, object] = {}
+    if trace or certify:
+        from attnproof.bp.bridge import certificates
+
+        if trace:
+            made[trace] = certificates.trace_certificate(model, evidence)
+        if certify:
+            made[certify] = certificates.posterior_certificate(model, evidence, answer)
+    marginals = {name: answer.marginals[name] for name in question.targets}
+    return Reply(engine, marginals, answer.log_evidence, certificates=made)
+
+
+def answer_approximately(question: Question, engine: str) -> Reply:
+    from attnproof.bp.loopy import LoopyModel
+
+    answer = LoopyModel(question.network, _LOOPY_DAMPING).infer(question.evidence, engine)
+    marginals = {name: answer.marginals[name] for name in question.targets}
+    return Reply(engine, marginals, rounds=answer.rounds, converged=answer.converged)

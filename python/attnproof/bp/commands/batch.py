@@ -1,0 +1,44 @@
+"""`bp infer` on a file of cases. It reads, computes and writes a batch of rows at a time."""
+
+import sys
+from pathlib import Path
+
+from attnproof.bp.cases import answer_cases
+from attnproof.bp.commands.reading import Question
+from attnproof.core.commands import output
+from attnproof.files import stream_lines
+
+
+def answer_file(
+    question: Question,
+    cases: Path,
+    out: Path | None,
+    *,
+    keep: list[str],
+    engine: str,
+    max_entries: int,
+    encoding: str | None,
+    decimal: str | None,
+) -> None:
+    model = question.model(max_entries)
+    hide = out is None and sys.stdout.isatty()
+    with output.progress_bars(hide) as show, output.text_output(out) as file:
+        lines = stream_lines(cases, lambda fraction: show("Cases", fraction), encoding)
+        tally = answer_cases(
+            model,
+            lines,
+            file,
+            source=str(cases),
+            targets=question.targets,
+            keep=keep,
+            engine=engine,
+            decimal=decimal,
+        )
+    output.note(tally.description)
+    if out:
+        print(f"Wrote {out}: {tally.ok:,} cases answered.")
+    if tally.first_failure:
+        output.note(
+            f"warning: {tally.impossible:,} impossible and {tally.invalid:,} invalid cases are "
+            f"marked in the column `status`. The first is {tally.first_failure}"
+        )
