@@ -9,6 +9,7 @@ from attnproof.cli.tree import CORE
 from support import ROOT, attnproof, attnproof_here
 
 AWKWARD = ROOT / "tests" / "bp" / "awkward"
+START = "from attnproof.cli import main; main()"
 
 
 def test_claims_has_the_fixed_json_shape():
@@ -45,7 +46,7 @@ def test_show_survives_a_terminal_without_unicode():
 )
 def test_the_quick_commands_import_nothing_heavy(arguments, unneeded):
     banned = ["torch", "numba", "rattler", "rich.console", *unneeded]
-    code = f"import sys; sys.modules |= dict.fromkeys({banned}); import attnproof.__main__"
+    code = f"import sys; sys.modules |= dict.fromkeys({banned})\n" + START
     finished = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True)
     assert (finished.returncode, finished.stderr) == (0, b"")
     assert finished.stdout

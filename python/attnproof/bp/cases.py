@@ -107,7 +107,10 @@ def answer_cases(
 
 
 def _title_test(network: Network, keep: Sequence[str]) -> Callable[[str], bool]:
-    """A number or the name of a state may be a value, so it does not mark the header."""
+    """The test for a cell that marks the header: it names a variable or a kept column.
+
+    A number or the name of a state does not count, since it could be a value in a row.
+    """
     titles = set(map(folded, [*network.declared, *keep]))
     titles -= set(map(folded, set(itertools.chain(*network.variables.values()))))
     return lambda cell: folded(cell) in titles and not is_number(cell)
@@ -139,7 +142,7 @@ def _match_columns(
 def _decoder(
     table: Table, network: Network, columns: dict[int, str], kept: list[int], decimal: str | None
 ) -> Callable[[Row], tuple[list[int], str]]:
-    """From a row to its case, and to what is wrong with it, if anything."""
+    """A function from a row to its case (state indices) and its fault, which is "" if none."""
     readers = [
         (c, network.index(v), _state_reader(network, v, decimal)) for c, v in columns.items()
     ]
@@ -163,7 +166,7 @@ def _decoder(
 
 
 def _state_reader(network: Network, name: str, decimal: str | None) -> Callable[[str], int | str]:
-    """From a cell to the index of a state, or to what is wrong with it."""
+    """A function from a cell to the index of a state of `name`, or to a message if it is none."""
     states = _Names(network.variables[name])
 
     @lru_cache(maxsize=256)

@@ -68,7 +68,9 @@ def log_of(entry: Fraction) -> float:
 
 
 class _Gates:
-    """Allocates gates, and folds the zeros away."""
+    """Builds gates. A product with `ZERO` is `ZERO` and a sum with it is the other operand, so
+    neither gets a gate.
+    """
 
     def __init__(self, leaves: int, operations: int) -> None:
         self.count = leaves

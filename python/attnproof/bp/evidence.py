@@ -16,8 +16,12 @@ Evidence = Mapping[str, object]
 def split_evidence(
     network: Network, evidence: Evidence | None
 ) -> tuple[NDArray[np.int64], NDArray[np.float64], float]:
-    """The hard observations as one case, each state's soft weight, and the log of what the
-    weights were divided by so that none is above 1."""
+    """Turns `evidence` into what the engines take. Raises InputError for faulty evidence.
+
+    The three results are the hard observations as one case (1, variables); the soft weight of each
+    state (all states,), scaled so that none is above 1; and the logarithm of that scale, which the
+    caller adds back to the log-evidence.
+    """
     evidence = {} if evidence is None else evidence
     check_evidence(evidence)
     weights, log_scale, hard = np.ones(network.offsets[-1]), 0.0, {}

@@ -21,11 +21,15 @@ from attnproof.errors import require
 
 
 class TrainableNetwork(nn.Module):
-    """`logits` holds one number for each non-zero table entry. Entries that are zero stay zero,
-    and the rows of conditional tables stay normalised.
+    """The tables of a compiled `model`, as parameters that a torch optimiser can train.
 
-    `float()` and the like change the type of `logits` and of the results. The transformer inside
-    is a copy of its own, and stays in float64, which it needs.
+    `logits` holds one number for each non-zero table entry. Entries that are zero stay zero, and
+    the rows of conditional tables stay normalised.
+
+    `float()` and the like change the type of `logits` and of the results. The transformer inside is
+    a copy of its own, and stays in float64, which it needs.
+
+    Raises InputError if the model is too large for the `routed` engine.
     """
 
     def __init__(self, model: Model) -> None:
@@ -54,7 +58,11 @@ class TrainableNetwork(nn.Module):
             yield factor, present, logs
 
     def forward(self, cases: ArrayLike) -> tuple[Tensor, Tensor]:
-        """As `Model.infer_batch`: posteriors (rows, all states) and log-evidence (rows,)."""
+        """The posteriors (rows, all states) and the log-evidence (rows,), with gradients.
+
+        `cases` is (rows, variables) of state indices, with -1 for unobserved. Raises
+        ImpossibleEvidence for a row of probability zero, and InputError for other input.
+        """
         network, circuit = self.model.network, self.model.circuit
         # A last row with no evidence gives the partition function.
         rows = np.vstack([checked_cases(network, cases), np.full(len(network.sizes), UNOBSERVED)])
@@ -72,7 +80,7 @@ class TrainableNetwork(nn.Module):
 
     @torch.no_grad()
     def network(self) -> Network:
-        """The network with today's tables."""
+        """A new `Network` whose tables are the present values of the parameters."""
         factors, sizes = [], self.model.network.sizes
         for factor, _, logs in self._log_tables():
             entries = [Fraction(repr(entry)) for entry in logs.exp().tolist()]

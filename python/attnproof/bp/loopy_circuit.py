@@ -19,7 +19,7 @@ class _Pipeline:
     """Gates whose operands all lie exactly one stage earlier, or are leaves."""
 
     def __init__(self, leaves: int) -> None:
-        """The last leaf must hold 1."""
+        """Starts with `leaves` leaves, of which the last must hold 1."""
         self.leaves, self.one = leaves, leaves - 1
         self.gates = [(Kind.LEAF, i, i) for i in range(self.leaves)]
         self.stage = [0] * self.leaves

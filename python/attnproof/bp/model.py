@@ -34,6 +34,12 @@ Number = TypeVar("Number")
 
 @dataclass(frozen=True)
 class Answer:
+    """What `Model.infer` found, and which `engine` found it.
+
+    `marginals` is {variable: {state: probability}}. `log_evidence` is the natural logarithm of the
+    probability of the evidence.
+    """
+
     engine: str
     log_evidence: float
     marginals: dict[str, dict[str, float]]
@@ -68,6 +74,12 @@ def by_name(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
+    """A network that is ready to answer queries. `bp.compile` and `bp.load` make one.
+
+    It holds the `network`, the `plan` (the order in which tables are multiplied and variables
+    summed out), and the `circuit` (that plan as gates, one for each token of the prompt).
+    """
+
     network: Network
     plan: Plan
     circuit: Circuit
@@ -98,16 +110,22 @@ class Model:
         return float(self._fused.run(nothing, np.ones(self.network.offsets[-1]), 1)[1][0])
 
     def prompt(self, evidence: Evidence | None = None) -> Floats:
-        """The transformer's input, of shape (tokens, 14)."""
+        """The transformer's input for this `evidence`, of shape (tokens, 14).
+
+        `evidence` is as for `infer`. Raises InputError for an unknown variable or state.
+        """
         case, soft, _ = split_evidence(self.network, evidence)
         tokens: Floats = build_prompt(self.circuit, indicator_weights(self.network, case, soft))[0]
         return tokens
 
     def infer(self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE) -> Answer:
-        """All marginals, and the log-probability of the evidence.
+        """The posterior of every variable, and the log-probability of the evidence.
 
-        `evidence` gives a variable its state, or a likelihood for each of its states. Raises
-        ImpossibleEvidence if it has probability zero, and InputError for an unknown name.
+        `evidence` is {variable: state}. For soft evidence, a variable has {state: likelihood} with
+        all its states. `engine` is "fused", "routed" or "dense".
+
+        Raises ImpossibleEvidence if the evidence has probability zero. Raises InputError for an
+        unknown name, and for a network that is too large for the engine.
         """
         case, soft, log_scale = split_evidence(self.network, evidence)
         marginals, (log_evidence,) = self._run(case, soft, engine, 1)
@@ -124,16 +142,24 @@ class Model:
     def posteriors(
         self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE
     ) -> dict[str, dict[str, float]]:
-        """The marginals of `infer`: {variable: {state: probability}}, one-hot where observed."""
+        """{variable: {state: probability}}. An observed state has probability 1.
+
+        `evidence`, `engine` and the errors are as for `infer`.
+        """
         return self.infer(evidence, engine).marginals
 
     def posteriors_batch(
         self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
     ) -> Floats:
-        """The posteriors (rows, all states) of cases given as state indices (rows, variables).
+        """The posteriors of many cases, of shape (rows, all states).
 
-        An entry that is -1 or masked is unobserved. Raises ImpossibleEvidence for a row of
-        probability zero, and InputError for anything but indices of states.
+        `cases` is (rows, variables) of state indices, with the variables in the order of
+        `network.names`. An entry that is -1 or masked is unobserved. The states of variable v start
+        at column `network.offsets[v]` of the result. `engine` is as for `infer`, and "fused" uses
+        all cores unless `threads` gives a number.
+
+        Raises ImpossibleEvidence for a row of probability zero, and InputError for anything but
+        indices of states.
         """
         marginals, log_evidence = self.infer_batch(cases, engine, threads)
         if len(impossible := np.flatnonzero(log_evidence == -np.inf)):
@@ -146,9 +172,11 @@ class Model:
     def infer_batch(
         self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
     ) -> tuple[Floats, Floats]:
-        """Posteriors and log-evidence of each row. An impossible row gets zeros and -inf.
+        """The posteriors (rows, all states) and the log-evidence (rows,) of many cases.
 
-        `fused` uses all cores, unless `threads` says otherwise.
+        `cases` (rows, variables), `engine` and `threads` are as for `posteriors_batch`. An
+        impossible row raises nothing here: it gets zeros and -inf. Raises InputError for anything
+        but indices of states.
         """
         if threads is not None:
             _check_count(threads, "threads")
@@ -182,9 +210,10 @@ class Model:
 
 
 def compile(network: Network, max_entries: int = MAX_ENTRIES) -> Model:
-    """Compiles a network to a prompt for the transformer.
+    """Compiles `network` to a prompt for the transformer.
 
-    Raises TooLarge if its junction tree has more than `max_entries` table entries.
+    Raises TooLarge if its junction tree has more than `max_entries` table entries, and InputError
+    for what is no `Network`.
     """
     if not isinstance(network, Network):
         raise InputError(f"compile takes a Network, not {type(network).__name__}; use bp.read")

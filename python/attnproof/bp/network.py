@@ -26,7 +26,10 @@ def check_evidence(evidence: object) -> None:
 
 @dataclass(frozen=True)
 class Factor:
-    """A table over variables, given by index. The last of them runs fastest through `entries`."""
+    """A table over the variables whose indices are in `scope`.
+
+    `entries` lists it flat, as exact fractions, and the last variable of the scope changes fastest.
+    """
 
     scope: tuple[int, ...]
     entries: tuple[Fraction, ...]
@@ -36,7 +39,12 @@ class Factor:
 
 @dataclass(frozen=True)
 class Network:
-    """A factor graph. A Bayesian network has one conditional factor for each variable."""
+    """A factor graph. A Bayesian network has one conditional factor for each variable.
+
+    `variables` is {name: the names of its states}, and `factors` refer to them by position. Raises
+    InputError for a table of the wrong size, a negative entry, or a conditional row that does not
+    sum to exactly 1.
+    """
 
     variables: dict[str, tuple[str, ...]]
     factors: tuple[Factor, ...]
@@ -107,13 +115,17 @@ class Network:
         return {name: index for index, name in enumerate(self.variables)}
 
     def index(self, name: str) -> int:
+        """The position of the variable `name`. Raises InputError for an unknown or hidden one."""
         if name not in self._indices or name in self.hidden:
             raise InputError(unknown("variable", name, self.declared))
         return self._indices[name]
 
     def encode(self, evidence: Mapping[str, object]) -> list[int]:
-        """The index of each variable's observed state, or `UNOBSERVED`, as `posteriors_batch`
-        takes a row. Raises InputError for an unknown variable or state."""
+        """Turns `evidence`, {variable: state}, into a row for `Model.posteriors_batch`.
+
+        The row has the index of each variable's observed state, or -1. Raises InputError for an
+        unknown variable or state.
+        """
         check_evidence(evidence)
         case = [UNOBSERVED] * len(self.sizes)
         for name, state in evidence.items():
@@ -126,5 +138,5 @@ class Network:
         return case
 
     def joint_states(self, scope: Sequence[int]) -> Iterator[tuple[str, ...]]:
-        """The states of these variables, in the order of a table's entries."""
+        """All joint states of the variables with the indices `scope`, in a table's order."""
         return itertools.product(*(self.variables[self.names[v]] for v in scope))

@@ -39,9 +39,9 @@ def _table_size(v: int, neighbours: Neighbours, sizes: Sequence[int]) -> float:
 def greedy_orders(
     sizes: Sequence[int], scopes: Sequence[Sequence[int]], limit: int
 ) -> Iterator[Order | None]:
-    """Without end, orders from three heuristics with ties broken differently each time.
+    """An endless stream of elimination orders, from three heuristics with varying tie-breaks.
 
-    An attempt gives None as soon as it passes `limit` entries.
+    An attempt gives None as soon as its tables pass `limit` entries.
     """
     rng = random.Random(0)
     for attempt, score in enumerate(itertools.cycle((_weighted_fill, _fill, _table_size))):

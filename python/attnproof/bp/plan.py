@@ -34,7 +34,10 @@ class TooLarge(InputError):
 
 @dataclass(frozen=True)
 class Plan:
-    """Steps refer to earlier steps by index; `sum` names a step and a variable."""
+    """A recipe for all marginals: load tables, multiply them, and sum variables out.
+
+    A step refers to earlier steps by index. A `sum` names a step and the variable to sum out.
+    """
 
     steps: tuple[Step, ...]
     #: For each variable, the step that holds its unnormalised marginal.

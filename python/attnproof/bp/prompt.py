@@ -43,7 +43,10 @@ def read_logs(tokens: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def softmax_by_variable(network: Network, logs: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The readout. A variable whose outputs are all zero gets zeros."""
+    """From output logs (cases, all states) to posteriors of the same shape.
+
+    Each variable is normalised on its own. One whose outputs are all zero gets zeros.
+    """
     sizes, starts = network.sizes, network.offsets[:-1]
     peak = np.maximum.reduceat(logs, starts, axis=1)
     weights = np.exp(logs - np.repeat(np.where(np.isfinite(peak), peak, 0), sizes, axis=1))

@@ -21,7 +21,11 @@ def replay(
     multiply: Combine,
     add: Combine,
 ) -> tuple[Table, Table]:
-    """The outputs of all variables in one row, and the total. Tables go in and out flat."""
+    """Carries out a plan with the given `multiply` and `add`, on gates or on exact numbers.
+
+    Tables are flat arrays. The results are the unnormalised marginals of all variables in one row,
+    and the total mass.
+    """
     sizes = network.sizes
     # A table has one axis for each variable of two or more states, in ascending order.
     scopes: list[list[int]] = []
@@ -55,7 +59,10 @@ def replay(
 
 
 def _sum_in_pairs(terms: list[Table], add: Combine) -> Table:
-    """Add neighbours, round by round, so that the depth is logarithmic. An odd one waits."""
+    """Adds neighbours, round by round, so that the depth is logarithmic.
+
+    With an odd number of terms, the last is carried to the next round.
+    """
     while len(terms) > 1:
         paired = [add(a, b) for a, b in zip(terms[::2], terms[1::2], strict=False)]
         terms = paired + terms[2 * len(paired) :]

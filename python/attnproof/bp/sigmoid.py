@@ -55,10 +55,14 @@ class ImplicitGraph:
 
 
 class SigmoidLayer(nn.Module):
-    """Tokens (..., n, width) in, the same out. The four matrices hold one slice for each head.
+    """One layer of the paper's model, on tokens (..., n, `width`) of float64.
 
-    It starts with random queries and keys, and with heads that gather the belief coordinate.
-    Taps: `pattern` (..., 2, n, n) and `out`.
+    Two heads each gather a number into one of the coordinates `scratch`. The weighted update of the
+    two then replaces the coordinate `belief`. `sharpness` multiplies the attention scores. Raises
+    InputError unless these are three different coordinates.
+
+    The four matrices hold one slice for each head. Queries and keys start random, and both heads
+    start by gathering the belief. Taps: `pattern` (..., 2, n, n) and `out`.
     """
 
     def __init__(
@@ -105,6 +109,11 @@ class SigmoidLayer(nn.Module):
         return ImplicitGraph(edges, sent, self.update[:2], potential)
 
     def forward(self, x: Tensor) -> Tensor:
+        """From tokens `x` (..., n, width) to the same shape.
+
+        Raises InputError for another shape or type, and if a head gathers a value that is not
+        strictly between 0 and 1.
+        """
         graph = self.implicit_graph(x)
         gathered = (graph.edges @ graph.sent.unsqueeze(-1)).squeeze(-1)
         if (outside := ~((gathered > 0) & (gathered < 1))).any():
@@ -122,6 +131,8 @@ class SigmoidLayer(nn.Module):
 
 
 class SigmoidTransformer(nn.Module):
+    """The `layers`, one after another. Raises InputError unless each is a `SigmoidLayer`."""
+
     def __init__(self, layers: Iterable[SigmoidLayer]) -> None:
         super().__init__()
         self.layers = nn.ModuleList(layers)
@@ -129,12 +140,17 @@ class SigmoidTransformer(nn.Module):
             require(layer, SigmoidLayer, "SigmoidTransformer")
 
     def forward(self, x: Tensor) -> Tensor:
+        """From tokens `x` (..., n, width) to the same shape. Raises as `SigmoidLayer` does."""
         for layer in self.layers:
             x = layer(x)
         return x
 
     def implicit_graph(self, x: Tensor, layer: int = 0) -> ImplicitGraph:
-        """G(W, x) of one layer, where `x` is the input of the whole model."""
+        """The graph G(W, x) on which this `layer` does a round of belief propagation.
+
+        `x` (..., n, width) is the input of the whole model. Raises InputError if there is no such
+        layer.
+        """
         layers = [module for module in self.layers if isinstance(module, SigmoidLayer)]
         if not -len(layers) <= layer < len(layers):
             raise InputError(f"there is no layer {layer}; use 0 to {len(layers) - 1}")

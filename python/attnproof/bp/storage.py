@@ -37,7 +37,7 @@ def is_compiled(path: StrPath) -> bool:
 
 
 def save(model: Model, path: StrPath) -> None:
-    """Writes a compiled model for `load`. Raises InputError if the file cannot be written."""
+    """Writes `model` to the file `path`, for `load`. Raises InputError if that fails."""
     require(model, Model, "save")
     plan = model.plan
     described = {
@@ -54,7 +54,7 @@ def save(model: Model, path: StrPath) -> None:
 
 
 def load(path: StrPath) -> Model:
-    """The model that `save` wrote. Raises InputError for a damaged file or any other."""
+    """The model that `save` wrote to `path`. Raises InputError for a damaged or other file."""
     data = read_bytes(path)
     try:
         arrays = safetensors.numpy.load(data)

@@ -21,7 +21,7 @@ def _parameters(matrices: Mapping[str, weights.Matrix], *names: str) -> list[nn.
 
 
 def softplus(x: Tensor) -> Tensor:
-    """torch's own softplus turns linear at 20, which errs by 2e-9."""
+    """log(1 + eˣ) to full precision. torch's own turns linear at 20, which errs by 2e-9."""
     return torch.logaddexp(x, x.new_zeros(()))
 
 
@@ -83,7 +83,10 @@ class GateTransformer(nn.Module):
             raise InputError(f"tokens have shape {shape}; expected (..., n, {weights.WIDTH})")
 
     def forward(self, tokens: Tensor, depth: int) -> Tensor:
-        """`depth` passes of real softmax attention over tokens of shape (..., n, 14)."""
+        """`depth` passes of real softmax attention, from `tokens` (..., n, 14) to the same shape.
+
+        Raises InputError for another shape, and unless the tokens and the module are float64.
+        """
         self._check(tokens)
         for _ in range(depth):
             x = self.attended(tokens + sum(head(tokens, self.sharpness) for head in self.heads))

@@ -57,6 +57,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Preset:
+    """The size of a run: how many `seeds`, which variants, and the `evaluation` settings."""
+
     seeds: int
     #: The training settings of each variant, or None if it trains nothing.
     variants: Mapping[str, Settings | None]
@@ -69,6 +71,12 @@ class Preset:
 
 @dataclass(frozen=True)
 class Experiment:
+    """All that `attnproof reproduce` needs to run a measured claim.
+
+    `presets` has a `Preset` for each of quick, cpu and paper. The runner calls `train` and then
+    `measure` for each variant and seed, reports the `figures`, and draws the record with `plot`.
+    """
+
     #: `module:function`, from a `Subject` to a dictionary of floats.
     measure: str
     presets: Mapping[str, Preset]

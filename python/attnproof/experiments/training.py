@@ -20,13 +20,20 @@ STATE_VERSION = "1"
 
 
 def stream(*key: object) -> torch.Generator:
-    """A generator that depends on `key` alone. Different keys give independent streams."""
+    """A random generator seeded by `key`, any values that have a stable `repr`, such as a seed and
+    a step. Different keys give independent streams.
+    """
     digest = hashlib.sha256(repr(key).encode()).digest()
     return torch.Generator().manual_seed(int.from_bytes(digest[:8]) >> 1)
 
 
 @dataclass
 class Trainer:
+    """Trains `model` with this `optimiser` and `schedule`, and resumes after a kill.
+
+    Gradients are clipped to `clip_norm`. The state is saved at least every `save_seconds`.
+    """
+
     model: nn.Module
     optimiser: torch.optim.Optimizer
     schedule: torch.optim.lr_scheduler.LRScheduler
@@ -45,7 +52,13 @@ class Trainer:
         validate: Callable[[], dict[str, float]],
         validate_every: int,
     ) -> list[dict[str, float]]:
-        """Train, and return the validation history. `loss_at` must draw its batch from the step."""
+        """Trains up to `steps` steps, and returns the validation history.
+
+        `loss_at` gives the scalar loss of a step, and must draw its batch from the step's number
+        alone, or a resumed run differs. `validate` gives metrics, every `validate_every` steps and
+        at the end. The state is kept in the folder of `workspace`. Raises RuntimeError if a
+        gradient is not finite.
+        """
         path = workspace.folder / f"{self.stage}state.safetensors"
         self._restore(path, workspace)
         saved = reported = time.monotonic()

@@ -16,13 +16,17 @@ Edit = Callable[[Tensor], Tensor]
 
 
 def tap_names(model: nn.Module) -> list[str]:
-    """The names of the model's activations."""
+    """The names of the activations that `model` marks with a `Tap`."""
     return [name for name, module in model.named_modules() if isinstance(module, Tap)]
 
 
 @contextmanager
 def patched(model: nn.Module, edits: Mapping[str, Edit]) -> Iterator[None]:
-    """Inside the block, each named activation is replaced by what its edit returns."""
+    """A `with` block in which activations of `model` are replaced.
+
+    `edits` is {tap name: function}. Each function gets the activation, and returns a tensor of the
+    same shape to take its place. Raises InputError for an unknown name.
+    """
     names = tap_names(model)
     with ExitStack() as hooks:
         for name, edit in edits.items():
@@ -39,7 +43,11 @@ def _apply(edit: Edit, module: nn.Module, inputs: object, output: Tensor) -> Ten
 
 @contextmanager
 def recording(model: nn.Module, names: Iterable[str]) -> Iterator[dict[str, list[Tensor]]]:
-    """Every value that the named activations take inside the block, in order."""
+    """A `with` block that records the activations of `model` with these `names`.
+
+    It yields {name: a list of every value that the activation took, in order}. Raises InputError
+    for an unknown name.
+    """
     names = [names] if isinstance(names, str) else names
     values: dict[str, list[Tensor]] = {name: [] for name in names}
 
@@ -55,10 +63,11 @@ def recording(model: nn.Module, names: Iterable[str]) -> Iterator[dict[str, list
 def capture(
     model: nn.Module, inputs: Inputs, names: Iterable[str] | None = None
 ) -> tuple[Tensor, dict[str, Tensor]]:
-    """The model's output, and the named activations or all. Of a tied layer, the last pass.
+    """Runs `model`, and returns its output and {name: activation}.
 
-    `inputs` lists the model's arguments. Raises InputError if the model has no activation of a
-    given name, or never computes it.
+    `inputs` lists the model's arguments, as in `[x]`. `names` chooses the activations, by default
+    all. A layer that runs several times gives its last value. Raises InputError if the model has no
+    activation of a given name, or never computes it.
     """
     _check_inputs(inputs)
     with recording(model, tap_names(model) if names is None else names) as values:

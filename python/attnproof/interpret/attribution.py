@@ -63,8 +63,14 @@ def logit_lens(
     readout: Callable[[Tensor], Tensor],
     position: int = -1,
 ) -> dict[str, Tensor]:
-    """The readout applied to the residual stream (batch, positions, width) at each tap, at one
-    position. Raises InputError for a tap of another shape, or a position that was not computed."""
+    """What the model would answer if it stopped early: {tap name: logits}.
+
+    `model` runs on the arguments that `inputs` lists. Each of `taps` names a residual stream
+    (batch, positions, width). `readout` gets its vectors at `position`, (batch, width), and a last
+    axis of size 1 is dropped from what it returns.
+
+    Raises InputError for a tap of another shape, or a position that was not computed.
+    """
     layers = _layers(model)
     with _calls(layers.values()) as calls:
         streams = capture(model, inputs, taps)[1]
@@ -88,14 +94,17 @@ def logit_attribution(
     final_norm: nn.LayerNorm | None = None,
     output: int = 0,
 ) -> dict[str, Tensor]:
-    """The direct contribution of every head and neuron of a stack of `EncoderLayer`s to a logit.
+    """How much each head and neuron of a stack of `EncoderLayer`s adds directly to a logit.
 
-    Each layer norm is taken at the scale it had in this run, which makes the path linear. The keys
-    are `embedding` and `biases` (batch,), and for each layer `NAME.heads` (batch, heads) and
-    `NAME.neurons` (batch, hidden). All of them add up to the logit.
+    `model` runs on the arguments that `inputs` lists. The logit is row `output` of the linear map
+    `readout`, applied at `position`, after `final_norm` if the model has one. Each layer norm is
+    taken at the scale it had in this run, which makes the path linear.
+
+    The keys are `embedding` and `biases` (batch,), and for each layer `NAME.heads` (batch, heads)
+    and `NAME.neurons` (batch, hidden). All of them add up to the logit.
 
     Raises InputError for a model with no such stack, and wherever the shares would not add up, as
-    when the model has a `final_norm` that was not given.
+    when the model has a final norm that was not given.
     """
     layers = _layers(model)
     if not layers:

@@ -22,10 +22,11 @@ def _taps_called(model: nn.Module, *endings: str) -> dict[str, tuple[str, Tap]]:
 
 
 def attention_maps(model: nn.Module, inputs: Inputs) -> dict[str, Tensor]:
-    """For each attention module, its weights (batch, heads, queries, keys). A symbol-invariant
-    model has a row for each stream in place of the batch.
+    """For each attention module of `model`, its weights (batch, heads, queries, keys).
 
-    It reads the taps called `pattern` or `weights`, and raises InputError if there are none.
+    `inputs` lists the model's arguments. A symbol-invariant model has a row for each stream in
+    place of the batch. It reads the taps called `pattern` or `weights`, and raises InputError if
+    there are none.
     """
     names = {
         module: name for module, (name, _) in _taps_called(model, "pattern", "weights").items()
@@ -43,12 +44,14 @@ def attention_maps(model: nn.Module, inputs: Inputs) -> dict[str, Tensor]:
 def ablate_heads(
     model: nn.Module, heads: Mapping[str, Iterable[int]], mean: bool = False
 ) -> AbstractContextManager[None]:
-    """Inside the block, the listed heads of each attention module write zero, or their mean over
-    the batch, which keeps the later layers nearer to what they were trained on.
+    """A `with` block in which chosen attention heads of `model` write zero.
 
-    A module is named by its path, and the model itself by "". It needs a tap `mixed` with a
-    `head_axis`, as `SelfAttention` and `PreisachAttention` have. Any other module, or a head that
-    is not there, raises InputError.
+    `heads` is {path of a module: head numbers}, and the model itself has the path "". With `mean`,
+    the heads write their mean over the batch instead, which keeps the later layers nearer to what
+    they were trained on.
+
+    The module needs a tap `mixed` with a `head_axis`, as `SelfAttention` and `PreisachAttention`
+    have. Any other module, or a head that is not there, raises InputError.
     """
     taps = _taps_called(model, "mixed")
     edits: dict[str, Edit] = {}
@@ -83,9 +86,10 @@ def _silenced(name: str, axis: int, chosen: list[int], mean: bool, mixed: Tensor
 
 @torch.no_grad()
 def ov_alignment(attention: SelfAttention, source: Tensor, target: Tensor) -> Tensor:
-    """For each head, the cosine between `target` and W_O W_V `source`, which are both (width,).
+    """How nearly each head of `attention` turns the direction `source` into `target`.
 
-    Raises InputError for other shapes, and for another kind of module.
+    Both are (width,). The result (heads,) is the cosine between `target` and W_O W_V `source`.
+    Raises InputError for other shapes, and for what is no `SelfAttention`.
     """
     if not isinstance(attention, SelfAttention):
         raise InputError(f"expected an attnproof.nn.SelfAttention, not {type(attention).__name__}")

@@ -20,8 +20,12 @@ def activation_patching(
     indices: Sequence[int] | None = None,
     metric: Callable[[Tensor], Tensor] = lambda output: output,
 ) -> Tensor:
-    """For each index along `axis`, the share of the clean output that returns when that slice of
-    the activation is copied from the clean run into the corrupted one.
+    """Which slices of an activation carry the difference between two inputs.
+
+    `clean` and `corrupted` each list the arguments of `model`. For each of `indices` along `axis`,
+    by default all, that slice of the activation `tap` is copied from the clean run into the
+    corrupted one. The result, (indices,), is the share of the clean output that this brings back: 0
+    for none, and 1 for all. `metric` picks what to compare from the output.
 
     The share is a least-squares slope over the batch, so pairs whose outputs hardly differ count
     little and differences of opposite sign do not cancel. Raises InputError if the two runs differ

@@ -23,6 +23,8 @@ _PLAINLY_CLASSES = 20
 
 @dataclass(frozen=True)
 class Probe:
+    """A fitted probe. It uses the features `selected`, and has this `score` on held-out rows."""
+
     #: (width,), or (width, classes) for more than two. They are on the features' own scale, and a
     #: sparse probe's are zero outside `selected`.
     weights: Floats
@@ -36,8 +38,11 @@ class Probe:
     classes: tuple[Any, ...] = ()
 
     def predict(self, features: ArrayLike) -> Floats:
-        """For features (rows, width): the fitted value, the logit of the second of two classes,
-        or (rows, classes) of logits."""
+        """Applies the probe to `features` (rows, width).
+
+        The result is (rows,) of fitted values, (rows,) of the logit of the second of two classes,
+        or (rows, classes) of logits. Raises InputError for values that are not finite.
+        """
         return np.asarray(_array(features, "features") @ self.weights + self.bias)
 
 
@@ -49,11 +54,15 @@ def linear_probe(
     *,
     kind: Kind | None = None,
 ) -> Probe:
-    """Logistic regression of classes, or ridge regression of values, on features (rows, width).
+    """How well a linear function of `features` (rows, width) predicts `targets` (rows,).
 
-    `targets` (rows,) are classes if they are text, take two values, or are up to 20 whole numbers
-    that repeat. More such numbers raise InputError unless `kind` says which they are. `held_out`
-    (rows,) marks the rows to score on: by default a quarter.
+    Classes get logistic regression, and values get ridge regression. Targets are classes if they
+    are text, take two values, or are up to 20 whole numbers that repeat. `kind`, "classes" or
+    "values", overrides that. `held_out` (rows,) of booleans marks the rows to score on: by default
+    a quarter, drawn with `seed`.
+
+    Raises InputError for other shapes, fewer than 10 rows, targets that do not vary, and more than
+    20 whole numbers that repeat with no `kind`.
     """
     return _probe(features, targets, held_out, seed, None, kind)
 
@@ -67,7 +76,11 @@ def sparse_probe(
     *,
     kind: Kind | None = None,
 ) -> Probe:
-    """A `linear_probe` on at most `count` features, chosen by the lasso on the fitting rows."""
+    """A `linear_probe` on at most `count` features, chosen by the lasso on the fitting rows.
+
+    `features` (rows, width), `targets` (rows,), `held_out`, `seed`, `kind` and the errors are as
+    there. A count below 1 also raises InputError.
+    """
     if count < 1:
         raise InputError(f"a sparse probe needs at least one feature, not {count}")
     return _probe(features, targets, held_out, seed, count, kind)

@@ -20,8 +20,11 @@ _KERNEL_BANDWIDTH = math.sqrt(32)
 
 
 def context_only_logits(task: str, episodes: Episodes, shift: float | None = None) -> Tensor:
-    """The Bayes posterior log-odds, (batch,), given the context and the query. Its accuracy is the
-    ceiling. `shift` is the learner's sigma_k: by default the one that the episodes were drawn with.
+    """The answer of the ideal learner, which sees only the context and the query: (batch,).
+
+    These are the Bayes posterior log-odds of label 1 for `episodes` of the `task`, "mean" or
+    "variance". No model can be more accurate on average. `shift` is the sigma_k that the learner
+    assumes: by default the one that the episodes were drawn with.
 
     Raises InputError for episodes of another task.
     """
@@ -82,9 +85,10 @@ def _variance_posterior(x: Tensor, y: Tensor, query: Tensor) -> Tensor:
 
 
 def plug_in_logits(task: str, episodes: Episodes) -> Tensor:
-    """The true ratio's formula with each class's sample mean or variance put in: (batch,).
+    """A simple learner's log-odds for `episodes` of the `task`, "mean" or "variance": (batch,).
 
-    Raises InputError for episodes of another task.
+    It estimates each class's mean or variance from the context, and puts those into the formula of
+    the true ratio. Raises InputError for episodes of another task.
     """
     x, y, query = _doubles(task, episodes)
 
@@ -101,7 +105,12 @@ def plug_in_logits(task: str, episodes: Episodes) -> Tensor:
 
 
 def kernel_scores(episodes: Episodes, centred: bool = False) -> Tensor:
-    """Nadaraya-Watson regression of labels of ±1, with the paper's dot-product kernel: (batch,)."""
+    """A vote of the context's labels, weighted by likeness to the query: (batch,) in -1 to 1.
+
+    This is Nadaraya-Watson regression on `episodes`, with the paper's dot-product kernel. With
+    `centred`, the context's mean is first taken from every point. Raises InputError for what is no
+    `Episodes`.
+    """
     _check_episodes(episodes)
     x, signs, query = episodes.context_x, 2 * episodes.context_y - 1, episodes.query
     if centred:

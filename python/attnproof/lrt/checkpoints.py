@@ -22,16 +22,16 @@ def from_bytes(data: bytes, source: str = "checkpoint") -> InContextClassifier:
 
 
 def save(model: InContextClassifier, path: StrPath) -> None:
-    """Write a checkpoint for `load`, in one step. Raises InputError if that cannot be done."""
+    """Writes `model` to the file `path`, for `load`. Raises InputError if that fails."""
     if not isinstance(model, InContextClassifier):
         raise InputError(f"save takes an InContextClassifier, and then a path; got {type(model)}")
     write_atomically(path, to_bytes(model))
 
 
 def load(name: StrPath) -> InContextClassifier:
-    """A shipped model (`mean`, `variance` or `mean-robust`), or the one in a checkpoint file.
+    """The shipped model of this `name`, "mean", "variance" or "mean-robust", or else a file's.
 
-    Raises InputError for any other name or file.
+    Raises InputError for an unknown name, and for a file that is damaged or of another model.
     """
     path = checkpoint.locate("lrt", name, SHIPPED)
     return from_bytes(read_bytes(path), str(path))

@@ -114,7 +114,9 @@ def _alignments(model: InContextClassifier) -> dict[str, float]:
 
 
 def _head_ablations(model: InContextClassifier, episodes: tasks.Episodes) -> dict[str, float]:
-    """Voters would each be dispensable, and each do better than chance alone."""
+    """Tests whether the heads act as voters: then each could be removed at little cost, and each
+    alone would do better than chance.
+    """
     heads = range(model.architecture.heads)
 
     def without(layer: int, silenced: list[int]) -> float:

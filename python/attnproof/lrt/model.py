@@ -15,7 +15,12 @@ from attnproof.nn.arguments import as_real_tensor, check_counts
 
 @dataclass(frozen=True)
 class Architecture:
-    """The defaults are the paper's model, of 405,505 parameters."""
+    """The sizes of a classifier. The defaults are the paper's, of 405,505 parameters.
+
+    It reads up to `context` points of `features` numbers. It has `layers` layers of this `width`,
+    each with `heads` heads and `hidden` neurons. `positions` adds learned position codes. Raises
+    InputError for a size below 1.
+    """
 
     features: int = 16
     context: int = 32
@@ -35,8 +40,10 @@ class Architecture:
 class InContextClassifier(nn.Module):
     """Reads labelled points and a query, and returns the logit that the query's label is 1.
 
-    Taps: `query_embedding` (batch, 1, width), `embedding` (batch, points + 1, width), and those
-    of each `EncoderLayer` under `layers.N`. The query is the last token.
+    `architecture` gives its sizes, by default the paper's. It starts untrained.
+
+    Taps: `query_embedding` (batch, 1, width), `embedding` (batch, points + 1, width), and those of
+    each `EncoderLayer` under `layers.N`. The query is the last token.
     """
 
     def __init__(self, architecture: Architecture | None = None) -> None:
@@ -59,9 +66,11 @@ class InContextClassifier(nn.Module):
         context_y: Tensor | ArrayLike,
         query: Tensor | ArrayLike,
     ) -> Tensor:
-        """(batch, points, features), (batch, points) of 0 or 1, (batch, features) -> (batch,).
+        """The logits (batch,) that each query's label is 1.
 
-        Raises InputError for other shapes or labels, and for values that are not finite.
+        `context_x` is (batch, points, features), `context_y` is (batch, points) of 0 or 1, and
+        `query` is (batch, features). Raises InputError for other shapes or labels, more points than
+        the architecture's `context`, and values that are not finite.
         """
         given = {"context_x": context_x, "context_y": context_y, "query": query}
         x, y, q = (as_real_tensor(v, name).to(self.readout.weight) for name, v in given.items())

@@ -18,7 +18,11 @@ SIGMA_RANGE = (0.5, 3.0)
 
 @dataclass(frozen=True)
 class Episodes:
-    """A batch of episodes. Making one with other shapes or labels raises InputError."""
+    """A batch of episodes, each of labelled points and one query to classify.
+
+    `shift` is the sigma_k that they were drawn with. Making one with other shapes or labels than
+    those below raises InputError.
+    """
 
     #: (batch, points, features).
     context_x: Tensor
@@ -44,7 +48,7 @@ class Episodes:
         return self.context_x, self.context_y, self.query
 
     def batches(self, size: int = 128) -> Iterator[tuple[Tensor, ...]]:
-        """The inputs in pieces. The default is small enough for the processor's cache."""
+        """The `inputs` in pieces of `size` episodes. The default fits the processor's cache."""
         return zip(*(torch.split(part, size) for part in self.inputs), strict=True)
 
 
@@ -94,9 +98,10 @@ def _parameter(values: Tensor, name: str, shape: tuple[int, ...]) -> Tensor:
 
 
 def mean_log_ratio(x: Tensor, mu: Tensor, shift: Tensor) -> Tensor:
-    """log N(x; shift + mu, I) - log N(x; shift - mu, I), from x (..., features) to (...).
+    """The true log-likelihood ratio of the mean task, from points `x` (..., features) to (...).
 
-    `mu` and `shift` must broadcast to the shape of `x`, and all be finite, or it raises InputError.
+    It is log N(x; shift + mu, I) - log N(x; shift - mu, I). `mu` and `shift` must broadcast to the
+    shape of `x`, and all be finite, or it raises InputError.
     """
     x = _points(x)
     mu, shift = _parameter(mu, "mu", x.shape), _parameter(shift, "shift", x.shape)
@@ -104,9 +109,10 @@ def mean_log_ratio(x: Tensor, mu: Tensor, shift: Tensor) -> Tensor:
 
 
 def variance_log_ratio(x: Tensor, sigma_0: Tensor, sigma_1: Tensor) -> Tensor:
-    """log N(x; 0, sigma_1² I) - log N(x; 0, sigma_0² I), from x (..., features) to (...).
+    """The true log-likelihood ratio of the variance task, from `x` (..., features) to (...).
 
-    The sigmas must be positive and broadcast to (...), or it raises InputError.
+    It is log N(x; 0, sigma_1² I) - log N(x; 0, sigma_0² I). `sigma_0` and `sigma_1` must be
+    positive and broadcast to (...), or it raises InputError.
     """
     x = _points(x)
     sigma_0 = _parameter(sigma_0, "sigma_0", x.shape[:-1])
@@ -126,9 +132,13 @@ def sample(
     context: int = 32,
     features: int = 16,
 ) -> Episodes:
-    """Fresh episodes. `shift` is the paper's sigma_k, the spread of the mean task's centre.
+    """Draws `count` episodes of the `task`, "mean" or "variance".
 
-    `task` is `mean` or `variance`. Another, or a size below 1, raises InputError.
+    Each has `context` labelled points and a query, all of `features` numbers. `shift` is the
+    paper's sigma_k: the standard deviation of the offset that moves both classes of the mean task.
+    Pass a seeded `generator` to repeat a draw.
+
+    Raises InputError for another task, a negative count or shift, and a size below 1.
     """
     check_task(task, shift)
     check_counts(0, count=count)

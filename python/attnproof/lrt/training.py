@@ -45,12 +45,12 @@ def predict(model: InContextClassifier, episodes: tasks.Episodes) -> Tensor:
 
 
 def accuracy(logits: Tensor, labels: Tensor) -> float:
-    """In percent."""
+    """The share of right answers, in percent."""
     return 100 * ((logits > 0) == (labels == 1)).double().mean().item()
 
 
 def train(workspace: Workspace) -> Result:
-    """The job. Its settings hold a `recipe` and an `architecture`."""
+    """Trains one model, as a job of the runner. Its settings hold a `recipe` and an `architecture`."""
     settings, seed = workspace.job.settings, workspace.job.seed
     recipe = Recipe(**settings["recipe"])
     model = InContextClassifier(Architecture(**settings["architecture"])).to(workspace.device)

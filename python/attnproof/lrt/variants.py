@@ -25,7 +25,9 @@ VARIANTS = {
 
 
 def settings(variant: str, preset: str) -> Settings:
-    """In the `cpu` preset the ablations are smaller, and all else is the paper's size."""
+    """A variant's training settings. The `cpu` preset makes the ablations smaller, and keeps all
+    else at the paper's size.
+    """
     architecture, recipe = VARIANTS[variant]
     if preset == "quick":
         architecture = replace(architecture, width=16, hidden=32)

@@ -19,7 +19,8 @@ _FUSED_FROM = 64
 class SelfAttention(nn.Module):
     """Multi-head self-attention with no mask, initialised as PyTorch's is.
 
-    Taps: `pattern` (batch, heads, queries, keys) and `mixed` (batch, heads, queries, head width).
+    Raises InputError unless `heads` divides `width`. Taps: `pattern` (batch, heads, queries, keys)
+    and `mixed` (batch, heads, queries, head width).
     """
 
     def __init__(self, width: int, heads: int) -> None:
@@ -37,6 +38,7 @@ class SelfAttention(nn.Module):
             nn.init.zeros_(projection.bias)
 
     def forward(self, x: Tensor, keep: slice = ALL) -> Tensor:
+        """From `x` (batch, positions, width) to (batch, kept, width), at the positions `keep`."""
         queries = self._split(self.query(x[:, keep])) / math.sqrt(x.shape[-1] // self.heads)
         if queries.shape[2] == 1:
             mixed = self._attend_from_one(queries[:, :, 0], x)
@@ -65,8 +67,13 @@ class SelfAttention(nn.Module):
 class EncoderLayer(nn.Module):
     """Attention, then a feed-forward, each with a residual connection and a layer norm.
 
-    Taps, each (batch, positions, width): `attended` and `fed` are what the two blocks add,
-    `neurons` is the feed-forward's hidden layer and `out` is the residual stream afterwards.
+    Tokens have `width` numbers, which `heads` must divide, or it raises InputError. The
+    feed-forward has `hidden` neurons with this `activation`. With `norm_first`, each norm comes
+    before its block, and not after the sum.
+
+    Taps: `attended` and `fed` are what the two blocks add, and `out` is the residual stream
+    afterwards, each (batch, positions, width). `neurons` (batch, positions, hidden) is the
+    feed-forward's hidden layer.
     """
 
     def __init__(
@@ -85,7 +92,10 @@ class EncoderLayer(nn.Module):
         self.attended, self.neurons, self.fed, self.out = Tap(), Tap(), Tap(), Tap()
 
     def forward(self, x: Tensor, keep: slice = ALL) -> Tensor:
-        """The output at the positions `keep`. A last layer needs only the one that is read out."""
+        """From `x` (batch, positions, width) to (batch, kept, width), at the positions `keep`.
+
+        A last layer saves work by keeping only the position that is read out.
+        """
         if self.norm_first:
             x = x[:, keep] + self.attended(self.attention(self.attention_norm(x), keep))
             x = x + self._feed_forward(self.feed_norm(x))

@@ -10,5 +10,6 @@ def angles(positions: Tensor, count: int, base: float = 10_000.0) -> Tensor:
 
 
 def sinusoids(positions: Tensor, width: int) -> Tensor:
+    """Position codes (..., `width`) for `positions` (...): the sines, and then the cosines."""
     turned = angles(positions, (width + 1) // 2)
     return torch.cat([turned.sin(), turned.cos()], -1)[..., :width]

@@ -15,5 +15,5 @@ class Tap(nn.Identity):
 
     @property
     def watched(self) -> bool:
-        """If not, a model may take a fused path that never forms the activation."""
+        """Whether a probe is reading it. If not, a model may use a fused kernel that skips it."""
         return bool(self._forward_hooks)

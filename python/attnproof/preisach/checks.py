@@ -27,7 +27,7 @@ def check_levels_shape(levels: Tensor) -> None:
 
 
 def check_shapes(u: Tensor, levels: Tensor, measure: Tensor) -> tuple[int, ...]:
-    """The leading dimensions of the result."""
+    """Raises InputError unless the shapes fit `scan`. Returns the result's leading dimensions."""
     check_input_shape(u)
     check_levels_shape(levels)
     if measure.shape[-2:] != (len(levels), len(levels)):

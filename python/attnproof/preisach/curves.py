@@ -39,7 +39,9 @@ def relay_shares(keys: Array, parents: Array, chosen: Array, count: int) -> Arra
 
 @compiled
 def _after(table: Array, stack: Array, outputs: Array, top: int, key: float) -> tuple[int, float]:
-    """The entry that would lie under `key`, and the relays' output there. Maxima are odd."""
+    """What pushing `key` would give, with the stack left as it is: the index of the entry that
+    would lie under it, and the relays' output. Maxima stand at odd indices.
+    """
     rising = key > stack[top]
     sign = 1.0 if rising else -1.0
     base = top - 1 if top % 2 == rising else top

@@ -33,10 +33,10 @@ def fit(
     keep_outliers: bool = False,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Hysteresis:
-    """The model of all the data, on `levels` evenly spaced thresholds.
+    """Fits a Preisach model to the measurement `data`, on `levels` evenly spaced thresholds.
 
     The data decide whether the output rises or falls, whether the loops lag or lead, and, unless
-    `data.start` says it, the start. `progress` is told the share of the work that is done.
+    `data.start` says it, the start. `progress` is called with the share of the work that is done.
 
     The model's `errors` are root mean squares as shares of the output's range: `fitted` over all
     samples, `large_cycles` over the large sweeps, and `held_out` over every fifth part, from a

@@ -35,7 +35,12 @@ class OutOfRange(InputError):
 
 @dataclass(frozen=True)
 class Hysteresis:
-    """offset + sign · (a reversible part ± smooth relays): plus if the loops lag, else minus."""
+    """A fitted model of hysteresis, as `fit` and `load` return it.
+
+    Its output is `offset` + sign · (a reversible part ± smooth relays). The relays are added if
+    `loops` is "lag", and taken away if it is "lead". `names` are those of the input and the output.
+    Raises InputError if the fields below do not fit together.
+    """
 
     #: (L,), increasing.
     levels: Floats
@@ -107,11 +112,12 @@ class Hysteresis:
     def predict(
         self, u: ArrayLike, start: Start | None = None, *, saturate: bool = False
     ) -> Floats:
-        """The output after each input of `u`, (n,), from `start` or else `default_start`.
+        """The outputs (n,) after each of the inputs `u` (n,).
 
-        An input outside `input_range` raises InputError, unless `saturate` asks for the model to
-        stay at its end there. The saturating field of reversal curves is taken, and gives NaN, as
-        in their `Measurement`.
+        The relays begin at `start`, "demagnetised", "low" or "high", or else at `default_start`. An
+        input outside `input_range` raises InputError, unless `saturate` asks for the model to stay
+        at its end there. The saturating field of reversal curves is allowed, and gives NaN, since
+        nothing was measured there.
         """
         inputs = as_samples(u, "input")
         unmeasured = (inputs == self.levels[-1]) & (self.unmeasured_top and not saturate)
@@ -135,11 +141,11 @@ class Hysteresis:
     def invert(
         self, wanted: ArrayLike, start: Start | None = None, *, saturate: bool = False
     ) -> Floats:
-        """The inputs that give the outputs `wanted`, (n,), each as near to the one before as it
-        can be, from `start` or else `default_start`.
+        """The inputs (n,) that give the outputs `wanted` (n,), one after another.
 
-        An output that no input within `input_range` gives raises InputError, unless `saturate`
-        asks for the end of that range.
+        Where several inputs would do, it takes the nearest to the one before. The relays begin at
+        `start`, or else at `default_start`. An output that no input within `input_range` gives
+        raises InputError, unless `saturate` asks for the end of that range.
         """
         outputs, highest = as_samples(wanted, "wanted output"), self.input_range[1]
         grid = np.arange(len(self.levels), dtype=np.float64)

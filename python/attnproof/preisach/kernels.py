@@ -54,7 +54,10 @@ def level_index(levels: Array) -> LevelIndex:
 
 @compiled
 def hard_keys(u: Array, index: LevelIndex, keys: Array) -> None:
-    """2k + 1 on level k, and 2k between levels k − 1 and k."""
+    """Turns samples into keys, whole numbers that hold all that hard relays can tell apart.
+
+    A sample on level k has the key 2k + 1, and one between levels k − 1 and k has 2k.
+    """
     levels, scale, under, next_level, crowded = index
     low, last, found = levels[0], len(under) - 1.0, keys[1:]
     # Passes of their own, which the compiler can vectorise.
@@ -72,7 +75,7 @@ def hard_keys(u: Array, index: LevelIndex, keys: Array) -> None:
 
 @compiled
 def smooth_keys(u: Array, index: LevelIndex, keys: Array) -> None:
-    """k on level k, and linear in between."""
+    """Turns samples into keys for smooth relays: k on level k, and linear in between."""
     hard_keys(u, index, keys)
     levels = index.levels[:-1]
     low, high = levels[0], levels[-1]
@@ -106,9 +109,10 @@ def _base(stack: Array, top: np.uint64, key: Any, previous: Any) -> tuple[np.uin
 
 @compiled
 def link(keys: Array, parents: Array, stacks: Array, samples: Array) -> None:
-    """Fill in the parents of two rows of keys. The other arguments are from `scratch`.
+    """Finds each sample's parent, the entry under it on the extremum stack, in two rows of keys.
 
-    Each step waits for the store of the one before, so two rows cost little more than one.
+    The other arguments are from `scratch`. Each step waits for the store of the one before, so two
+    rows cost little more than one.
     """
     stacks[:, _GUARDS], samples[:, _GUARDS] = 0, 0
     top_a = top_b = np.uint64(_GUARDS)
@@ -131,7 +135,7 @@ def scratch(keys: Array) -> tuple[Array, Array, Array]:
 
 @compiled
 def _corner(key: int, other: int, side: int) -> np.uint64:
-    """Where two hard keys meet in the flattened table."""
+    """The index, in the flattened table, of the weight that lies between two hard keys."""
     return np.uint64(((max(key, other) + 1) >> 1) * side + (min(key, other) >> 1))
 
 
@@ -180,7 +184,7 @@ def spread(table: Array, high: float, low: float, amount: float) -> None:
 def hard_forward(
     u: Array, levels: Array, tables: Array, which: Array, out: Array, parents: Array
 ) -> None:
-    """`parents` has no rows, if they are not wanted."""
+    """The scan with hard relays. Pass `parents` with no rows if no backward pass will need them."""
     index, side = level_index(levels), tables.shape[1]
     pair, y = np.zeros((2, u.shape[1] + 1), np.int32), np.zeros(u.shape[1] + 1)
     linked, stacks, samples = scratch(pair)
@@ -226,7 +230,11 @@ def smooth_forward(
 def hard_backward(
     u: Array, levels: Array, which: Array, parents: Array, grad: Array, d_tables: Array
 ) -> None:
-    """A sample's step is part of the output of all its descendants, so it gathers theirs."""
+    """The gradient of the tables.
+
+    A sample's output is its parent's plus one table entry. So that entry's gradient is the sum of
+    the output gradients of the sample and of all its descendants.
+    """
     index, side = level_index(levels), d_tables.shape[1]
     keys, total = np.zeros(u.shape[1] + 1, np.int32), np.zeros(u.shape[1] + 1)
     for row in range(len(u)):

@@ -18,10 +18,14 @@ Levels = int | Tensor
 
 
 class PAL(nn.Module):
-    """One Preisach operator for each channel, (batch, n, channels) to the same shape.
+    """One Preisach operator for each of `channels` signals, each with its own learned measure.
 
-    The input is used as it is, and saturates outside the levels. The state dict says whether the
-    relays are smooth, and loading weights of the other kind raises InputError.
+    `levels` is a count of evenly spaced thresholds from −1 to 1, or a tensor (L,) of them. `relays`
+    is "smooth", "hard" or "straight-through", as for `scan`. The input is used as it is, and
+    saturates outside the levels.
+
+    Raises InputError for a bad size or kind. The state dict says whether the relays are smooth, and
+    loading weights of the other kind raises InputError too.
     """
 
     levels: Tensor
@@ -55,16 +59,21 @@ class PAL(nn.Module):
         return self.weights / len(self.levels)
 
     def forward(self, u: Tensor, padding_mask: Tensor | None = None) -> Tensor:
-        """Where `padding_mask` (batch, n) is true, the relays do not see the sample."""
+        """From signals `u` (batch, n, channels) to the same shape.
+
+        Where `padding_mask` (batch, n) is true, the relays do not see the sample. Raises InputError
+        for other shapes, and for values that are not finite.
+        """
         return self._scan(self._history(u, None, padding_mask), u.shape[1])
 
     def stream(
         self, u: Tensor, state: Tensor | None = None, padding_mask: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        """The output for the next chunk, and the state to pass with the one after.
+        """`forward` on the next chunk `u` of a longer sequence: its output, and the new state.
 
-        The state is the extremum stacks, (batch, channels, depth). Unless the relays are smooth,
-        the depth is at most 2L + 1.
+        `state` is what the last call returned, or None at the start. It holds the extremum stacks,
+        (batch, channels, depth). Unless the relays are smooth, the depth is at most 2L + 1.
+        `padding_mask` and the errors are as for `forward`.
         """
         history = self._history(u, state, padding_mask)
         output = self._scan(history, u.shape[1])
@@ -114,11 +123,13 @@ def _check_saved_relays(layer: PAL, saved: dict[str, Any], prefix: str) -> None:
 
 
 class PreisachAttention(nn.Module):
-    """Multi-head Preisach attention, (batch, n, d_model) to the same shape.
+    """Multi-head Preisach attention: a causal layer on tokens of `d_model` numbers.
 
-    Each head projects the token to one signal, which tanh keeps within the levels. With `hard`
-    relays the projections get the gradient of smooth ones. Taps: `signals` and `mixed`, each
-    (batch, n, heads).
+    Each of its `heads` projects the token to one signal, which tanh keeps within the levels, and
+    feeds it to a Preisach operator. `levels`, `relays` and the errors are as for `PAL`. With "hard"
+    relays, the projections get the gradient of smooth ones.
+
+    Taps: `signals` and `mixed`, each (batch, n, heads).
     """
 
     def __init__(
@@ -132,12 +143,21 @@ class PreisachAttention(nn.Module):
         self.signals, self.mixed = Tap(), Tap(head_axis=2)
 
     def forward(self, x: Tensor, padding_mask: Tensor | None = None) -> Tensor:
+        """From tokens `x` (batch, n, d_model) to the same shape.
+
+        `padding_mask` (batch, n) is true at padding. Raises InputError for other shapes, and for
+        values that are not finite.
+        """
         return self._write(self.pal(self._read(x, padding_mask), padding_mask))
 
     def stream(
         self, x: Tensor, state: Tensor | None = None, padding_mask: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        """As `PAL.stream`: chunks give the same output as the whole."""
+        """`forward` on the next chunk `x` of a longer sequence: its output, and the new state.
+
+        `state` is what the last call returned, or None at the start. The chunks give the same
+        output as the whole. `padding_mask` and the errors are as for `forward`.
+        """
         y, state = self.pal.stream(self._read(x, padding_mask), state, padding_mask)
         return self._write(y), state
 
@@ -161,7 +181,11 @@ class PreisachAttention(nn.Module):
 
 
 class VectorPreisachAttention(PreisachAttention):
-    """Each head has a signal in the plane, and relays along several directions of it."""
+    """Preisach attention in which a head's signal is a point in the plane.
+
+    A head projects that point on several `directions`, and has relays along each. `d_model`,
+    `heads`, `levels`, `relays`, the shapes and the errors are as for `PreisachAttention`.
+    """
 
     compass: Tensor
 

@@ -36,7 +36,12 @@ class Origin:
 
 @dataclass(frozen=True)
 class Measurement:
-    """All that the specimen saw, in time order. The output is NaN where it was not recorded."""
+    """A measured `input` and `output`, each (n,) in time order, with their `names`.
+
+    The input must list all that the specimen was exposed to, since it remembers. The output is NaN
+    where it was not recorded. `origin` is the file that they came from, if any. Raises InputError
+    for rows of unequal length, and for other values that are not finite.
+    """
 
     input: Floats
     output: Floats
@@ -62,7 +67,10 @@ class Measurement:
     def from_samples(
         cls, u: ArrayLike, y: ArrayLike, names: tuple[str, str] = ("input", "output")
     ) -> "Measurement":
-        """One long record. `u` and `y` are (n,) and finite, or this raises InputError."""
+        """One long record of inputs `u` and outputs `y`, with the `names` of the two.
+
+        Both are (n,) and finite, or this raises InputError.
+        """
         inputs = as_samples(u, "input")
         return cls(inputs, as_samples(y, "output"), stretches(len(inputs)), names=names)
 
@@ -76,7 +84,7 @@ class Measurement:
         return np.asarray(self.recorded & (self.part % 5 == 2))
 
     def place(self, sample: int) -> str:
-        """The sample's file and line, or else its number from 1."""
+        """The file and line of the `sample` with this index, or else its number from 1."""
         return self.origin.place(sample) if self.origin else f"sample {sample + 1}"
 
     def selected(self, kept: Flags) -> "Measurement":

@@ -20,7 +20,7 @@ _Result = TypeVar("_Result")
 
 
 def _in_parts(u: Tensor, work: Callable[[slice], _Result]) -> list[_Result]:
-    """Share the rows among torch's number of threads."""
+    """Splits the rows among as many threads as torch uses."""
     parts = max(1, min(torch.get_num_threads(), len(u), u.numel() // _SAMPLES_PER_THREAD))
     slices = [slice(len(u) * k // parts, len(u) * (k + 1) // parts) for k in range(parts)]
     if parts == 1:

@@ -18,14 +18,16 @@ RELAYS = ("hard", "smooth", "straight-through")
 
 
 def scan(u: Tensor, levels: Tensor, measure: Tensor, relays: Relays = "hard") -> Tensor:
-    """The total weight of the relays that are on after each sample of `u`, (..., n).
+    """The Preisach operator: the total weight of the relays that are on after each sample.
 
-    `measure[..., i, j]` for i > j weighs the relay that turns on at `u >= levels[i]` and off at
-    `u <= levels[j]`. Other entries are ignored, and relays start off.
+    `u` is (..., n), and so is the result. `levels` (L,) are the thresholds, increasing. `measure`
+    is (L, L) or (..., L, L). Its entry [i, j] for i > j weighs the relay that turns on at `u >=
+    levels[i]` and off at `u <= levels[j]`. Other entries are ignored, and relays start off.
 
-    `hard` relays give gradients to the measure alone. `smooth` spreads each weight over its cell:
-    that is continuous in `u`, has exact gradients, and equals `hard` on inputs that are levels.
-    `straight-through` has the values of `hard`, and gives `u` the gradient of `smooth`.
+    `relays` chooses their kind. "hard" gives gradients to the measure alone. "smooth" spreads each
+    weight over its cell: that is continuous in `u`, has exact gradients, and equals "hard" on
+    inputs that are levels. "straight-through" has the values of "hard", and gives `u` the gradient
+    of "smooth".
 
     Where `u` and `levels` differ in precision, a sample that is a level but for the coarser one's
     rounding counts as that level.
@@ -104,7 +106,10 @@ def _scan_rows(u: Tensor, levels: Tensor, tables: Tensor, which: Tensor, smooth:
 
 
 def everett_table(measure: Tensor) -> Tensor:
-    """`table[..., h, l]` is the weight of the relays (i, j) with l ≤ j < i < h."""
+    """Sums of the measure, from which the change over any swing of the input is one look-up.
+
+    `table[..., h, l]` is the weight of the relays (i, j) with l ≤ j < i < h.
+    """
     return pad(measure.tril(-1).flip(-1).cumsum(-1).flip(-1).cumsum(-2), (0, 1, 1, 0))
 
 

@@ -47,8 +47,11 @@ class Outliers(NamedTuple):
 
 
 def find_outliers(data: Measurement) -> Outliers:
-    """The values that lie far from all others of their column, a logger's codes such as −9999, and
-    the spikes in one column that the other does not share."""
+    """Which samples of `data` cannot be right: the flags `inputs` and `outputs`, each (n,).
+
+    It finds values that lie far from all others of their column, a logger's codes such as −9999,
+    and spikes in one column that the other does not share.
+    """
     found = Outliers(*np.zeros((2, len(data.input)), dtype=bool))
     # A large outlier widens the range, and hides a smaller one until the next round.
     while True:
@@ -108,8 +111,11 @@ def _far(values: Floats) -> Flags:
 
 
 def drop_outliers(data: Measurement) -> Measurement:
-    """The data without what `find_outliers` finds. Where only the output is wrong, the input
-    stays, since the specimen saw it."""
+    """A copy of `data` without what `find_outliers` finds.
+
+    Where only the output is wrong, it becomes NaN and the input stays, since that input still acted
+    on the specimen.
+    """
     found = find_outliers(data)
     unrecorded = replace(data, output=np.where(found.outputs, np.nan, data.output))
     return unrecorded.selected(~found.inputs)

@@ -10,10 +10,11 @@ from attnproof.preisach.operator import scan, snapped_to_levels
 
 
 class RangeHeads(nn.Module):
-    """max − min of the samples so far, for inputs on a sorted grid: (..., n) to the same shape.
+    """Two Preisach heads that give max − min of the samples so far.
 
-    One head reads u and the other −u. Their relays turn off only below the grid, so each latches
-    its head's maximum. A sample that is not on the grid raises InputError.
+    The samples must lie on `grid` (L,), which must increase, or it raises InputError. One head
+    reads u and the other −u. Their relays turn off only below the grid, so each keeps its head's
+    maximum.
     """
 
     signs: Tensor
@@ -33,6 +34,7 @@ class RangeHeads(nn.Module):
         self.register_buffer("measures", measures)
 
     def forward(self, u: Tensor) -> Tensor:
+        """From `u` (..., n) to the same shape. Raises InputError for a sample off the grid."""
         u, grid = as_real_tensor(u, "u"), self.levels[0, 1:]
         if len(off := u[~torch.isin(snapped_to_levels(u, grid), grid)]):
             raise InputError(f"the sample {off[0].item():g} is not on the grid")

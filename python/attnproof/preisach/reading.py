@@ -23,11 +23,12 @@ def read_measurement(
     encoding: str | None = None,
     decimal: str | None = None,
 ) -> Measurement:
-    """The samples of a table in time order, or of a MicroMag, Lake Shore or PPMS file.
+    """Reads the file `path`: a table in time order, or a MicroMag, Lake Shore or PPMS file.
 
-    A column is given by its title or its number from 1. By default they are an instrument's field
-    and moment, or the only two with numbers. `decimal` is "point" or "comma". Reversal curves get
-    their trips to saturation, and are corrected for drift.
+    `input_column` and `output_column` are each a title or a number from 1. By default they are an
+    instrument's field and moment, or the only two columns with numbers. `encoding` is UTF-8 by
+    default, and Latin-1 for MicroMag. `decimal` is "point" or "comma". Reversal curves get back the
+    saturating field before each curve, which files leave out, and are corrected for drift.
 
     Raises InputError, with the line, for a file that is damaged, ambiguous or too long.
     """

@@ -19,7 +19,7 @@ _LARGEST_ASSUMED_MARGIN = 0.005
 
 
 def save(model: Hysteresis, path: StrPath) -> None:
-    """Write the model to `path` in one step. Raises InputError if that cannot be done."""
+    """Writes the fitted `model` to the JSON file `path`. Raises InputError if that fails."""
     if not isinstance(model, Hysteresis):
         raise InputError(f"save takes a model from `fit`, and then a path; got {type(model)}")
     fields = {name: value for name, value in asdict(model).items() if name not in _ARRAYS}
@@ -29,7 +29,10 @@ def save(model: Hysteresis, path: StrPath) -> None:
 
 
 def load(path: StrPath, encoding: str | None = None) -> Hysteresis:
-    """The model that this or an earlier release saved. Any other file raises InputError."""
+    """The model that this or an earlier release saved to `path`.
+
+    `encoding` is UTF-8 by default. Raises InputError for a damaged file or any other.
+    """
     text = read_text(path, encoding)
     try:
         return _model(json.loads(text))
@@ -65,7 +68,9 @@ def _model(stored: dict[str, Any]) -> Hysteresis:
 
 
 def _from_version_1(model: Hysteresis) -> Hysteresis:
-    """Reversal curves left their marks: these names, this start, and one level off the grid."""
+    """Version 1 does not say whether it was fitted to reversal curves. Their names and start tell,
+    and an uneven last level is the saturating field.
+    """
     reversal_curves = (model.names, model.start) == (("field", "moment"), "high")
     widths = np.diff(model.levels)
     share = min(3 * model.errors.get("fitted", 0), _LARGEST_ASSUMED_MARGIN)

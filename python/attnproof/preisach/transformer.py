@@ -57,9 +57,12 @@ class PALBlock(nn.Module):
 
 
 class PALTransformer(nn.Module):
-    """A decoder, or with `causal=False` an encoder, (batch, n, d_model) to the same shape.
+    """A transformer of `layers` blocks, each Preisach attention and a feed-forward.
 
-    Without `positions` it ignores repeated tokens; with them it adds sinusoidal codes.
+    `d_model`, `heads`, `levels` and `relays` are as for `PreisachAttention`. The feed-forward has
+    `hidden` neurons, by default 4 · d_model. It is a decoder if `causal`, and otherwise an encoder
+    that also reads backwards. With `positions` it adds sinusoidal codes; without them it ignores
+    repeated tokens. Raises InputError for a size below 1.
     """
 
     def __init__(
@@ -84,7 +87,11 @@ class PALTransformer(nn.Module):
         self.norm = nn.LayerNorm(d_model)
 
     def forward(self, x: Tensor, padding_mask: Tensor | None = None) -> Tensor:
-        """`padding_mask` (batch, n) is true at padding, which may stand anywhere."""
+        """From tokens `x` (batch, n, d_model) to the same shape.
+
+        `padding_mask` (batch, n) is true at padding, which may stand anywhere. Raises InputError
+        for other shapes, and for values that are not finite.
+        """
         x = self._embed(x, padding_mask, None)[0]
         for layer in self.layers:
             x = layer(x, padding_mask)
@@ -94,7 +101,11 @@ class PALTransformer(nn.Module):
     def stream(
         self, x: Tensor, state: StreamState | None = None, padding_mask: Tensor | None = None
     ) -> tuple[Tensor, StreamState]:
-        """The output for the next chunk, and the state to pass with the one after."""
+        """`forward` on the next chunk `x` of a longer sequence: its output, and the new state.
+
+        `state` is what the last call returned, or None at the start. `padding_mask` is as for
+        `forward`. Raises InputError for an encoder, and for the state of another model or batch.
+        """
         if state is not None and (len(state.stacks), len(state.lengths)) != (
             len(self.layers),
             len(x),

@@ -29,7 +29,11 @@ CURVES = (
 
 
 def traces_certificate(curves: Sequence[Curve], count: int = TRACES) -> dict[str, Any]:
-    """Lean gets the minimal model that Python found, and does not check that it is one."""
+    """A certificate of the curves' traces.
+
+    It holds the minimal model that Python found. Lean checks the traces of that equation, and not
+    that it is minimal.
+    """
     return {
         "format": "attnproof.rank.traces",
         "version": 1,

@@ -24,16 +24,17 @@ def from_bytes(data: bytes, source: str = "checkpoint") -> RankTransformer:
 
 
 def save(model: RankTransformer, path: StrPath) -> None:
-    """Write a checkpoint that `load` reads. Raises InputError if the file cannot be written."""
+    """Writes `model` to the file `path`, for `load`. Raises InputError if that fails."""
     if not isinstance(model, RankTransformer):
         raise InputError(f"the first argument must be a rank model, not {type(model).__name__}")
     write_atomically(path, to_bytes(model))
 
 
 def load(name: StrPath = "class") -> RankTransformer:
-    """The shipped model, trained on the split by class, or the one in a checkpoint file.
+    """The shipped model, whose `name` is "class", or else the model in the file of that name.
 
-    Raises InputError for a file that is missing, damaged or of another model.
+    The shipped one was trained on the split by class. Raises InputError for a file that is missing,
+    damaged or of another model.
     """
     path = checkpoint.locate("rank", name, ["class"])
     return from_bytes(read_bytes(path), str(path))

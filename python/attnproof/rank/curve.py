@@ -15,7 +15,10 @@ _FORMS = "[a1,a2,a3,a4,a6] or [a4,a6]"
 
 
 class Curve(NamedTuple):
-    """y² + a1 xy + a3 y = x³ + a2 x² + a4 x + a6."""
+    """The equation y² + `a1` xy + `a3` y = x³ + `a2` x² + `a4` x + `a6`, over the integers.
+
+    It checks nothing. `as_curve` makes one that is an elliptic curve.
+    """
 
     a1: int
     a2: int
@@ -45,7 +48,7 @@ class Curve(NamedTuple):
         return (c4**3 - c6 * c6) // 1728
 
     def moved(self, r: int = 0, s: int = 0, t: int = 0) -> "Curve":
-        """The same curve after x → x + r and y → y + s x + t."""
+        """The same curve after x → x + `r` and y → y + `s` x + `t`."""
         a1, a2, a3, a4, a6 = self
         return Curve(
             a1 + 2 * s,
@@ -57,7 +60,7 @@ class Curve(NamedTuple):
 
 
 def as_curve(coefficients: Iterable[SupportsIndex]) -> Curve:
-    """The elliptic curve with five coefficients, or with a4 and a6 alone.
+    """The elliptic curve with the `coefficients` [a1, a2, a3, a4, a6], or [a4, a6].
 
     Raises InputError unless they are integers in a fixed order, and the curve is not singular.
     """

@@ -10,9 +10,10 @@ from attnproof.rank.primes import sieve
 
 
 def normalise(a: ArrayLike) -> NDArray[np.float32]:
-    """a_n / (2 √n), which is what the models read, for a_1 .. a_B of shape (..., B).
+    """What the models read: a_n / (2 √n) for the traces `a`, from (..., B) to the same shape.
 
-    Raises InputError for what cannot be such traces, as when they are normalised already.
+    The last axis is a_1 .. a_B. Raises InputError for what cannot be such traces, as when they are
+    normalised already.
     """
     values = _as_traces(a)
     scale = 2 * np.sqrt(np.arange(1, values.shape[-1] + 1))
@@ -20,10 +21,10 @@ def normalise(a: ArrayLike) -> NDArray[np.float32]:
 
 
 def mestre_nagao(a: ArrayLike) -> NDArray[np.float64]:
-    """The sum of a_p log p / p over the primes up to B, over log B. It tends to be lower at
-    higher rank. Takes a_1 .. a_B of shape (..., B), and gives (...).
+    """The Mestre-Nagao sum of the traces `a`, from a_1 .. a_B of shape (..., B) to (...).
 
-    Raises InputError for what cannot be such traces, and if B is 1.
+    It is the sum of a_p log p / p over the primes up to B, divided by log B, and tends to be lower
+    at higher rank. Raises InputError for what cannot be such traces, and if B is 1.
     """
     values = _as_traces(a)
     bound = values.shape[-1]

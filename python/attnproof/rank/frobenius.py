@@ -94,9 +94,10 @@ def equation_traces(curve: Curve, n: int) -> Integers:
 
 
 def traces(coefficients: Iterable[SupportsIndex], n: int = TRACES) -> list[int]:
-    """a_1 .. a_n of a minimal model of [a1, a2, a3, a4, a6], or of [a4, a6].
+    """The first `n` coefficients a_1 .. a_n of a curve's L-series, as a list.
 
-    Raises InputError for what is no elliptic curve, and for n outside 1 to 10,000.
+    `coefficients` is [a1, a2, a3, a4, a6] or [a4, a6], and need not be a minimal model. Raises
+    InputError for what is no elliptic curve, and for n outside 1 to 10,000.
     """
     if isinstance(n, bool) or not isinstance(n, int | np.integer) or not 1 <= n <= MAX_TRACES:
         raise InputError(f"n must be an integer from 1 to {MAX_TRACES:,}, not {n!r}")

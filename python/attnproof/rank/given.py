@@ -29,7 +29,7 @@ class Given:
     fault: str = ""
 
     def curve(self) -> Curve:
-        """Raises InputError, which does not name the place."""
+        """The curve that was given. Raises InputError if it is faulty; the caller adds the place."""
         if self.fault:
             raise InputError(self.fault)
         return table.named_curve(self.text)
@@ -102,7 +102,7 @@ def from_line(line: str, decimal: str | None, from_lmfdb: bool) -> tuple[str, st
 
 
 def filled_cells(line: str) -> list[str]:
-    """Without the empty ones that a spreadsheet leaves at the end."""
+    """The cells, without the empty ones that a spreadsheet leaves at the end of a row."""
     cells = split_line(line.rstrip(",;\t "))
     return cells if any(cells) else []
 

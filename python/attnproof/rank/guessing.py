@@ -33,7 +33,9 @@ class Guess:
 
 @torch.no_grad()
 def guess(model: RankTransformer, a: Integers, explain: bool) -> Guess:
-    """From a_1 .. a_128. To explain, the model runs once more for each prime."""
+    """The model's guess from the traces a_1 .. a_128. To explain it, the model runs once more for
+    each prime.
+    """
     primes = [p for p in sieve(TRACES).tolist() if a[p - 1]] if explain else []
     inputs = np.tile(normalise(a), (1 + len(primes), 1))
     for row, p in enumerate(primes, 1):

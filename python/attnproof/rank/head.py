@@ -14,9 +14,13 @@ from attnproof.rank.primes import primes_up_to
 
 
 class MestreNagaoHead(nn.Module):
-    """A token is its normalised trace, the score that CLS gives it, and a mark on CLS.
+    """One softmax head that computes the Mestre-Nagao sum of the first `bound` traces.
 
-    Unmasked, CLS and all that is not prime score −`gap`, and so leak a little.
+    The first token, CLS, attends to the others, and the answer is read there. A token has three
+    numbers: its normalised trace, the score that CLS gives it, and 1 if it is CLS. Tokens that are
+    not at a prime score −`gap`, so without a mask they still get a little attention.
+
+    Raises InputError for a bound below 2, or a gap that is not finite.
     """
 
     is_prime: Tensor
@@ -38,9 +42,10 @@ class MestreNagaoHead(nn.Module):
         self.register_buffer("is_prime", torch.isin(torch.arange(bound + 1), primes))
 
     def forward(self, normalised_traces: Tensor, masked: bool = True) -> Tensor:
-        """(batch, bound) of a_n / (2 √n) to what the head writes at CLS, (batch,).
+        """From `normalised_traces` (batch, bound), which are a_n / (2 √n), to the sums (batch,).
 
-        Raises InputError for another shape, and for values that no normalised traces can have.
+        If `masked`, only primes are attended to, and the sum is exact. Raises InputError for
+        another shape, and for values that no normalised traces can have.
         """
         values = as_normalised(normalised_traces, len(self.positions) - 1)
         x = pad(values, (1, 0)).unsqueeze(2) * self.direction + self.positions

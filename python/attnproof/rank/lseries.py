@@ -59,9 +59,10 @@ class AnalyticRank:
 
 
 def analytic_rank(coefficients: Iterable[SupportsIndex]) -> AnalyticRank:
-    """The analytic rank of [a1, a2, a3, a4, a6] or [a4, a6], minimal or not, found numerically.
+    """The order to which a curve's L-function vanishes at 1, found numerically.
 
-    Raises InputError for what is no elliptic curve, and for a conductor above 10¹².
+    `coefficients` is [a1, a2, a3, a4, a6] or [a4, a6], and need not be a minimal model. Raises
+    InputError for what is no elliptic curve, and for a conductor above 10¹².
     """
     reduction = reduce_everywhere(as_curve(coefficients))
     if reduction is None:

@@ -40,6 +40,11 @@ def as_normalised(traces: Tensor, count: int) -> Tensor:
 
 @dataclass(frozen=True)
 class Architecture:
+    """The sizes of a rank model: tokens of `width` numbers, and `heads` heads a layer.
+
+    With `primes_only`, it reads only the traces at primes.
+    """
+
     width: int = 48
     heads: int = 4
     #: The feed-forward width of each layer. The last runs on CLS alone, so it costs little.
@@ -48,7 +53,10 @@ class Architecture:
 
 
 class RankTransformer(nn.Module):
-    """Token n is a learned vector times its trace, plus another. CLS comes first.
+    """An encoder that tells rank 0 from rank 1, with the sizes of `architecture`.
+
+    Token n is the trace a_n times a learned vector, plus a learned position code. The answer is
+    read at an extra first token, CLS. It starts untrained; `rank.load` gives a trained one.
 
     Taps: `embedded`, `cls` (what the readout reads), and those of each `EncoderLayer`.
     """
@@ -70,9 +78,10 @@ class RankTransformer(nn.Module):
         self.embedded, self.cls = Tap(), Tap()
 
     def forward(self, normalised_traces: Tensor) -> Tensor:
-        """(batch, 128) of a_n / (2 √n) to the logits of rank 1, (batch,).
+        """From `normalised_traces` (batch, 128), which are a_n / (2 √n), to logits (batch,).
 
-        Raises InputError for another shape, and for values that no normalised traces can have.
+        A positive logit means rank 1. Raises InputError for another shape, and for values that no
+        normalised traces can have.
         """
         values = as_normalised(normalised_traces, TRACES).to(self.directions)
         tokens = values[:, self.columns, None] * self.directions

@@ -45,7 +45,7 @@ def _baby_steps(p: int) -> int:
 
 @compiled
 def _trace(a: int, b: int, p: int, babies: Integers) -> int:
-    """Of y² = x³ + a x + b."""
+    """The trace a_p of the curve y² = x³ + a x + b."""
     if (4 * (a * a % p) * a + 27 * (b * b % p)) % p == 0:
         # A node is split if 6b is a square. At a cusp b is 0, and so is the trace.
         return _legendre(6 * b % p, p)
@@ -114,7 +114,7 @@ def _times(n: int, point: tuple[int, int], a: int, p: int) -> tuple[int, int]:
 
 @compiled
 def _inverse(x: int, p: int) -> int:
-    """By Euclid's algorithm. It may be negative."""
+    """The modular inverse, by Euclid's algorithm. The result may be negative."""
     factor, previous = 1, 0
     while x > 1:
         # Dividing floats is exact enough below 2³⁰, and faster than dividing integers.

@@ -31,10 +31,12 @@ class Prediction(AnalyticRank):
 def predict(
     model: "RankTransformer", curve: Iterable[SupportsIndex] | str, *, explain: bool = True
 ) -> Prediction:
-    """The analytic rank, found numerically, and the model's guess if the curve is like those that
-    it was trained on. With `explain`, the guess names the primes that decide it.
+    """The analytic rank of `curve`, found numerically, with the guess of `model` beside it.
 
-    The curve is [a1, a2, a3, a4, a6] or [a4, a6], as integers or as text, or a Cremona label.
+    The curve is [a1, a2, a3, a4, a6] or [a4, a6], as integers or as text, or a Cremona label. The
+    guess is None unless the curve is like those that the model was trained on. With `explain`, it
+    names the primes that decide it.
+
     Raises InputError for what is no model or no elliptic curve, and for a conductor above 10¹².
     """
     from attnproof.rank.model import RankTransformer

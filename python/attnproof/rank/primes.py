@@ -20,7 +20,7 @@ def sieve(n: int) -> Integers:
 
 @lru_cache(maxsize=16)
 def primes_up_to(n: int) -> tuple[int, ...]:
-    """The same as Python's integers, which do not overflow."""
+    """The primes up to n as Python's integers, which do not overflow as numpy's do."""
     return tuple(sieve(n).tolist())
 
 

@@ -30,9 +30,10 @@ def minimal_model(curve: Curve, bound: int) -> Curve:
 
 
 def conductor(coefficients: Iterable[SupportsIndex]) -> int | None:
-    """The conductor of [a1, a2, a3, a4, a6] or [a4, a6], or None if it is above 10¹².
+    """The conductor of a curve, or None if it is above 10¹².
 
-    Raises InputError for what is no elliptic curve.
+    `coefficients` is [a1, a2, a3, a4, a6] or [a4, a6]. Raises InputError for what is no elliptic
+    curve.
     """
     reduction = reduce_everywhere(as_curve(coefficients))
     return reduction.conductor if reduction else None

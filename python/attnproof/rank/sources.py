@@ -47,7 +47,10 @@ class CurveReader:
     note: Callable[[str], None] = lambda text: None
 
     def curves_in(self, argument: str) -> Iterator[Given]:
-        """A bad row comes with its fault. Raises InputError for what is wrong with a whole file."""
+        """The curves of a file. A bad row is yielded too, with its fault.
+
+        Raises InputError for what is wrong with the whole file.
+        """
         if not names_file(argument):
             yield Given(argument.strip())
             return
@@ -138,7 +141,7 @@ def _titled(table: Table, names: Iterable[str]) -> list[int]:
 
 
 def _curve_columns(table: Table) -> list[int]:
-    """Those of the coefficients, or else the one of the equation, or else that of the label."""
+    """The columns that give the curve: the coefficients, or else the equation, or else the label."""
     # An equation has no a5, so beside one the others are traces.
     columns = [] if _titled(table, ["a5"]) else _titled(table, Curve._fields)
     columns = columns or _titled(table, (*_EQUATIONS, *_LABELS))[:1]

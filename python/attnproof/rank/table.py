@@ -41,7 +41,7 @@ class Table:
 
 @cache
 def classes() -> Table:
-    """All 38,042 classes of conductor below 10,000."""
+    """Cremona's 38,042 isogeny classes of conductor below 10,000, with one curve of each."""
     return _read("classes")
 
 
@@ -112,11 +112,12 @@ def find_class(conductor: int, traces: Integers) -> int:
 
 
 def split(by: str = "class") -> tuple[Integers, Integers]:
-    """Rows of `classes()` of rank 0 or 1: 80% to train on, and 20% to test on.
+    """Row numbers of `classes()` of rank 0 or 1: 80% to train on, and 20% to test on.
 
-    By `curve`, a row stands once for each curve of its class, so most test rows have a twin in
-    training. By `class` none has, and by `twist` none has a quadratic twist there either.
-    Raises InputError for any other name.
+    `by` says what is kept apart. With "curve", a row stands once for each curve of its class. Those
+    curves have the same traces, so most test inputs are also in training. With "class" none is, and
+    with "twist" no test curve has a quadratic twist in training either. Raises InputError for any
+    other name.
     """
     if by not in SPLITS:
         raise InputError(unknown("split", by, SPLITS))

@@ -29,7 +29,7 @@ class Recipe:
 
 
 class _Student(nn.Module):
-    """The model with its last error on each class, so that both are in the saved state."""
+    """The model together with its last error on each class, so that a saved state holds both."""
 
     errors: Tensor
 
@@ -56,7 +56,7 @@ def logits_of(model: RankTransformer, inputs: Tensor) -> Tensor:
 
 
 def train(workspace: Workspace) -> Result:
-    """The job. Its settings hold a `recipe` and an `architecture`."""
+    """Trains one model, as a job of the runner. Its settings hold a `recipe` and an `architecture`."""
     settings, seed = workspace.job.settings, workspace.job.seed
     recipe = Recipe(**settings["recipe"])
     rows = training_rows(recipe.split)[: recipe.classes]

@@ -125,7 +125,7 @@ def _has_row_names(header: list[str], rows: Cells, lines: Lines) -> bool:
 
 
 def _is_comment(line: str, separator: str | None, width: int, brackets: bool = False) -> bool:
-    """`#1,yes,no` is a row whose first cell is an id."""
+    """Whether a line is a comment. `#1,yes,no` is not: it is a row whose first cell is an id."""
     if not line.lstrip().startswith("#") or _ERROR.match(line.lstrip()):
         return False
     cells = len(split(line, separator, brackets))
@@ -188,7 +188,9 @@ def read_numeric(
 
 
 def _fitness(rows: Cells) -> tuple[int, int]:
-    """The right separator splits most lines into numbers, and leaves the least other text."""
+    """A score for a separator. The right one splits most lines into numbers, and leaves the least
+    other text.
+    """
     split_rows = sum(len(cells) > 1 and any(map(is_number, cells)) for cells in rows)
     return split_rows, -sum(not _is_value(cell) for cells in rows for cell in cells)
 
@@ -219,7 +221,7 @@ def _is_one_column(lines: Lines, source: str, decimal: str | None) -> bool:
 
 
 def _numeric_columns(rows: Cells, width: int) -> list[int]:
-    """Those with numbers, and with no more text than numbers."""
+    """The columns that hold numbers, and no more cells of text than of numbers."""
     columns = [[cells[c] for cells in rows if c < len(cells)] for c in range(width)]
     return [
         c
@@ -254,7 +256,9 @@ def _is_id_row(line: str, separator: str, width: int) -> bool:
 
 
 def _take_header(table: Table, rows: Lines) -> None:
-    """The last line above that titles every column of numbers, or the one over its units."""
+    """Sets the header: the last line above the rows that has a title for every column of numbers.
+    If that line holds units, the header is the one above it.
+    """
     width, titled = len(table.header), []
     for number, line in table.above[-3:]:
         # numpy writes its header as a comment.

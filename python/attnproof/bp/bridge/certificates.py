@@ -34,7 +34,7 @@ def _within_limit(model: Model) -> None:
 
 
 def weights_certificate(transformer: "GateTransformer") -> dict[str, Any]:
-    """All that the module's `state_dict` holds."""
+    """A certificate of the weights: every tensor of the module's `state_dict`, exactly."""
     tensors = {name: exact_nested(t.tolist()) for name, t in transformer.state_dict().items()}
     sharpness = tensors.pop("sharpness")
     return {

@@ -49,7 +49,7 @@ def _rule(now: Configuration) -> tuple[str, int]:
 
 
 def _as_rows(machine: Machine, configurations: list[Configuration]) -> Tensor:
-    """The tape, then the head, then the state."""
+    """Each configuration as a row of numbers: the tape, then the head, then the state."""
     states = machine.states
     return torch.tensor([[*c.tape, c.head, states.index(c.state)] for c in configurations])
 

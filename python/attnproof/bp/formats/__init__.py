@@ -24,9 +24,10 @@ _HUGIN_WORDS = ("net", "node", "potential", "discrete", "continuous", "class")
 
 
 def read(path: StrPath, encoding: str | None = None) -> Network:
-    """Reads BIF, UAI, XMLBIF, Hugin NET, GeNIe XDSL, a knowledge base, or the built-in `asia`.
+    """Reads the network in the file `path`, or the built-in `asia`.
 
-    `encoding` is for a file with no byte-order mark and no XML declaration, and is UTF-8 by
+    The file is BIF, UAI, XMLBIF, Hugin NET, GeNIe XDSL or a knowledge base, and its content tells
+    which. `encoding` is for a file with no byte-order mark and no XML declaration, and is UTF-8 by
     default. Raises InputError, with the line, for a file that cannot be read.
     """
     check_encoding(encoding)
@@ -46,7 +47,7 @@ def read(path: StrPath, encoding: str | None = None) -> Network:
 
 
 def parse(text: str, source: str) -> Network:
-    """`source` names the file in errors."""
+    """The network that `text` describes, in any format. `source` names the file in errors."""
     found = _FIRST_WORD.match(text)
     word = found[1].lower() if found else ""
     if word == "<":
@@ -62,7 +63,10 @@ def parse(text: str, source: str) -> Network:
 
 
 def write(network: Network, path: StrPath) -> None:
-    """Writes a `.bif` or a `.uai` file. Raises InputError if the format cannot hold the network."""
+    """Writes `network` to `path`, whose suffix, `.bif` or `.uai`, chooses the format.
+
+    Raises InputError if the format cannot hold the network, or the file cannot be written.
+    """
     require(network, Network, "write")
     check_path(path)
     writer = {".bif": writers.as_bif, ".uai": writers.as_uai}.get(Path(path).suffix.lower())

@@ -32,7 +32,7 @@ class _Block:
 
 
 def parse(text: str, source: str) -> Network:
-    """`source` names the file in errors."""
+    """The network in BIF `text`. Raises InputError, which names `source` and the line."""
     return _Parser(text, source).network()
 
 
@@ -42,7 +42,7 @@ def _names(tokens: list[Token]) -> list[str]:
 
 
 def _spaced_names(tokens: list[Token]) -> list[str]:
-    """Names that only marks separate, so that they may hold spaces."""
+    """Names that are separated by punctuation alone, so that a name may hold spaces."""
     groups = itertools.groupby(tokens, lambda token: token.kind == "mark")
     return [" ".join(token.text for token in group) for is_mark, group in groups if not is_mark]
 

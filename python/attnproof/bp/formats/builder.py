@@ -50,7 +50,11 @@ class NetworkBuilder:
         self.variables[name], self._places[name] = tuple(states), place
 
     def family(self, written: Sequence[str], place: Place) -> tuple[str, list[str]]:
-        """The declared names of a child and its parents, whose table is within the limit."""
+        """Resolves the names as `written` to the declared child and parents.
+
+        Raises InputError at `place` for an unknown or repeated name, and for a table that would
+        pass the limit on size.
+        """
         with at(place):
             names = [tables.resolve(name, self.variables, "variable") for name in written]
         if not names:
@@ -76,7 +80,10 @@ class NetworkBuilder:
         place: Place,
         weights: bool = False,
     ) -> None:
-        """The child runs fastest through `entries`. Rows of `weights` may have any positive sum."""
+        """Gives `child` its table. In the flat `entries`, the child's state changes fastest.
+
+        A row must sum to about 1, or with `weights` to anything positive, and is normalised.
+        """
         width = len(self.variables[child])
         expected = width * math.prod(len(self.variables[parent]) for parent in parents)
         if len(entries) != expected:

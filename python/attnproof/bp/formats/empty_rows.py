@@ -23,8 +23,11 @@ class EmptyRow(NamedTuple):
 
 
 def require_unreachable(network: Network, rows: Sequence[EmptyRow]) -> None:
-    """`network` has a stand-in for each row. That changes no answer only if the row's parents'
-    states have probability zero, so any other row is refused."""
+    """Refuses a row of zeros unless its parents' states have probability zero.
+
+    In `network`, each such row has been replaced by a uniform one. That changes no answer only if
+    the row can never be reached.
+    """
     try:
         model = compile(network)
     except TooLarge:

@@ -23,7 +23,7 @@ def _entries(values: Any, owner: object) -> list[Fraction]:
 
 
 def from_pyagrum(network: Any) -> Network:
-    """The network of a `pyagrum.BayesNet`, with noisy and aggregator nodes as full tables.
+    """Converts `network`, a `pyagrum.BayesNet`. Noisy and aggregator nodes become full tables.
 
     Raises InputError for any other kind of model, and for a table that is no distribution.
     """
@@ -42,7 +42,7 @@ def from_pyagrum(network: Any) -> Network:
 
 
 def from_pgmpy(model: Any) -> Network:
-    """The network of pgmpy's `DiscreteBayesianNetwork` or `DiscreteMarkovNetwork`.
+    """Converts `model`, a `DiscreteBayesianNetwork` or `DiscreteMarkovNetwork` of pgmpy.
 
     Raises InputError for any other kind of model, and for tables that are missing or that do not
     fit the graph.

@@ -30,7 +30,7 @@ class Token(NamedTuple):
 
 
 class Scanner:
-    """The patterns are BIF's. Other formats override them."""
+    """Splits a file into tokens. The patterns here are BIF's, and other formats override them."""
 
     BLANK = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
     TOKEN = re.compile(

@@ -55,7 +55,7 @@ def as_bif(network: Network) -> str:
 
 
 def as_uai(network: Network) -> str:
-    """UAI keeps no names."""
+    """The network as UAI text. The format has no names, so variables and states lose theirs."""
     rows = [[len(network.sizes)], network.sizes, [len(network.factors)]]
     rows += [[len(factor.scope), *factor.scope] for factor in network.factors]
     lines = ["BAYES" if network.is_bayesian else "MARKOV", *(" ".join(map(str, r)) for r in rows)]

@@ -47,7 +47,10 @@ def _states(node: Element, name: str) -> list[str]:
 
 
 def _first_parent_runs_fastest(root: Element) -> bool:
-    """pyAgrum writes its tables so, against the format, and signs the file."""
+    """Whether the tables list the first parent fastest, against the format.
+
+    pyAgrum writes them so, and can be recognised because it signs the file.
+    """
     for genie in (found for part in root.all("extensions") for found in part.all("genie")):
         if "agrum" in (writer := genie.attributes.get("app", "")).lower():
             if writer != "aGrUM 3.3.1":

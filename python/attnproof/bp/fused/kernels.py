@@ -47,8 +47,11 @@ def evaluate(
     marginals: Floats,
     totals: Floats,
 ) -> None:
-    """`memory` is (slots, 1 or LANES), with the tables' leaves filled in. The last of `outputs`
-    is the slot of the total."""
+    """Runs `program` on `cases` (rows, variables), and fills in `marginals` and `totals`.
+
+    `memory` is (slots, 1 or LANES), with the tables' leaves filled in. Each of its columns, a lane,
+    works on one case. The last of `outputs` is the slot of the total.
+    """
     lanes, flat = memory.shape[1], memory.reshape(-1)
     for first in range(0, len(cases), lanes):
         count = min(lanes, len(cases) - first)

@@ -55,7 +55,10 @@ def schedule(
 
 @compiled
 def _count_uses(left: Ids, right: Ids, leaves: int, wanted: Ids) -> Ids:
-    """A wanted gate gets two extra uses, so it is neither absorbed nor freed. Dead gates get 0."""
+    """How many gates read each gate, not counting those that lead to no wanted one.
+
+    A wanted gate gets two extra uses, so that it is never merged into a sum, nor its slot reused.
+    """
     uses = np.zeros(len(left), np.int32)
     uses[wanted] = 2
     for gate in range(len(left) - 1, leaves - 1, -1):
@@ -69,7 +72,10 @@ def _count_uses(left: Ids, right: Ids, leaves: int, wanted: Ids) -> Ids:
 def _operands(
     gate: int, kind: NDArray[np.int8], left: Ids, right: Ids, uses: Ids
 ) -> tuple[np.int32, np.int32, np.int32]:
-    """A sum absorbs a product that nothing else uses."""
+    """The (a, b, c) for which the gate is a * b + c.
+
+    If a sum is the only reader of a product, the two become one multiply-add.
+    """
     a, b = left[gate], right[gate]
     if kind[gate] == _PRODUCT:
         return a, b, np.int32(ZERO)

@@ -39,7 +39,7 @@ class Encoding:
 
     @property
     def hidden(self) -> int:
-        """Four units for each phase, control state and pair of tops."""
+        """The MLP's width: four units for each phase, control state and pair of stack tops."""
         return 8 * self.controls * (self.symbols + 1) ** 2
 
     @property

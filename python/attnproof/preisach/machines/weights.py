@@ -25,7 +25,7 @@ _ZERO, _ONE = Fraction(0), Fraction(1)
 
 @dataclass(frozen=True)
 class Layer:
-    """The machine's rules are in the MLP's output matrix, and nowhere else."""
+    """The weights that simulate a machine. Its rules are in the MLP's output matrix alone."""
 
     encoding: Encoding
     heads: tuple[Head, Head]
@@ -90,7 +90,7 @@ def _second_layer(machine: Machine, encoding: Encoding) -> list[Token]:
 
 
 def _table(machine: Machine, encoding: Encoding, z: int, scales: tuple[Fraction, ...]) -> Token:
-    """The next token."""
+    """The transition table that the MLP looks up: for each case, the next token."""
     control, pair = divmod(z, (encoding.symbols + 1) ** 2)
     if control >= encoding.controls:
         return encoding.resting(control - encoding.controls, scales)

@@ -77,7 +77,9 @@ def accuracies(subject: Subject) -> dict[str, float]:
 
 
 def between_seeds(subject: Subject) -> dict[str, float]:
-    """Against all other seeds, and along the straight line to the next one's weights."""
+    """Compares a model with those of the other seeds: its agreement with all of them, and the loss
+    along the straight line from its weights to the next seed's.
+    """
     sample, model = Sample.of(subject, fitting=False), model_of(subject)
     peers = [checkpoints.from_bytes(peer) for peer in subject.peers]
     own, *others = ((logits_of(m, sample.inputs) > 0).numpy() for m in (model, *peers))

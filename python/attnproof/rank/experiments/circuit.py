@@ -83,7 +83,7 @@ def sparse_circuit(subject: Subject) -> dict[str, float]:
 
 
 def _best_neuron(neurons: Floats, sample: Sample) -> int:
-    """The one whose order on the fitting rows tells the ranks apart best, either way."""
+    """The neuron whose activity best separates the ranks on the fitting rows, with either sign."""
     order, ranks = rankdata(neurons[~sample.held_out], axis=0), sample.ranks[~sample.held_out]
     return int(np.abs(order[ranks == 1].mean(0) - order[ranks == 0].mean(0)).argmax())
 
@@ -132,7 +132,11 @@ def best_neuron(subject: Subject) -> dict[str, float]:
 
 
 def l_value(subject: Subject) -> dict[str, float]:
-    """At rank 0, where L(E, 1) is not 0, and after taking out what log N predicts."""
+    """How well log L(E, 1) can be read from the model.
+
+    Only curves of rank 0 count, where the value is not 0, and the part that log N predicts is taken
+    out first.
+    """
     sample, model, classes = Sample.of(subject), model_of(subject), table.classes()
     neurons, final = sample.at_cls(model)
     zero = sample.ranks == 0

@@ -17,7 +17,7 @@ VARIANTS = {
 
 
 def settings(variant: str, preset: str) -> Settings | None:
-    """The paper's width is not known. Its 512 neurons suggest 128."""
+    """A variant's training settings. The paper gives no width; its 512 neurons suggest 128."""
     if variant not in VARIANTS:
         return None
     architecture, recipe = VARIANTS[variant]
