@@ -15,7 +15,7 @@ from attnproof.errors import CheckFailed, InputError
 from attnproof.files import StrPath, read_text
 from attnproof.ledger.entries import Ledger
 
-_AXIOMS = re.compile(r"'AttnProof\.Certified\.valid' depends on axioms: \[(.*?)\]", re.DOTALL)
+_AXIOMS = re.compile(r"'[\w.]*Certified\.valid' depends on axioms: \[(.*?)\]", re.DOTALL)
 
 
 @dataclass(frozen=True)

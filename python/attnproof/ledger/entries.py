@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from msgspec import Meta
 
@@ -25,6 +26,13 @@ RELATIONS = ("as published", "narrowed", "repaired", "our reading", "ours")
 _ID = re.compile(r"[a-z0-9]+([.-][a-z0-9]+)*")
 _ARXIV = re.compile(r"(?:[a-z-]+(?:\.[A-Z]{2})?/(\d\d)\d{5}|(\d\d)\d\d\.\d{4,5})(?:v\d+)?")
 
+#: The form of each way to find a paper, and an example of it.
+_ADDRESSES = {
+    "arxiv": (_ARXIV, "2301.01234 or math/0211159"),
+    "doi": (re.compile(r"10\.[\d.]+/\S+"), "10.1000/182"),
+    "url": (re.compile(r"https?://\S+"), "https://example.org/paper"),
+}
+
 Text = Annotated[str, Meta(min_length=1)]
 
 
@@ -34,8 +42,8 @@ class Paper(Entry, frozen=True):
     title: Text
     authors: Annotated[tuple[Text, ...], Meta(min_length=1)]
     arxiv: str = ""
-    doi: Annotated[str, Meta(pattern=r"^$|^10\.\d+/\S+$")] = ""
-    url: Annotated[str, Meta(pattern=r"^$|^https?://[^\s{}\\]+$")] = ""
+    doi: str = ""
+    url: str = ""
     #: By default that of the arXiv id, if there is one.
     year: int | None = None
     #: Papers are listed by this, and then as `attnproof.toml` names them.
@@ -60,7 +68,7 @@ class Paper(Entry, frozen=True):
         """Each way to find the paper: its label, and its address."""
         known = [
             (self.arxiv, f"arXiv:{self.arxiv}", f"https://arxiv.org/abs/{self.arxiv}"),
-            (self.doi, f"doi:{self.doi}", f"https://doi.org/{self.doi}"),
+            (self.doi, f"doi:{self.doi}", f"https://doi.org/{quote(self.doi)}"),
             (self.url, self.url, self.url),
         ]
         return {label: address for given, label, address in known if given}
@@ -135,7 +143,8 @@ class Ledger:
         for name in wanted:
             if name not in self.papers and name not in self.claims:
                 raise InputError(unknown("claim or paper", name, [*self.papers, *self.claims]))
-        return [c for c in self.claims.values() if not wanted or {c.id, c.paper} & set(wanted)]
+        papers = set(wanted) - self.claims.keys() if wanted else set(self.papers)
+        return [c for c in self.claims.values() if c.id in wanted or c.paper in papers]
 
 
 def load_ledger(paths: Iterable[Path]) -> Ledger:
@@ -151,15 +160,16 @@ def load_ledger(paths: Iterable[Path]) -> Ledger:
 
 
 def _paper(path: Path, file: _File) -> Paper:
-    if not file.claim:
-        raise InputError(f"{path}: has no [[claim]] yet. Add one.")
-    name = str(file.claim[0].get("id", "")).partition(".")[0]
+    name = str(file.claim[0].get("id", "")).partition(".")[0] if file.claim else path.stem
     paper = read_entry(Paper, {"name": name} | file.paper, f"{path}: [paper]")
-    if paper.arxiv and not _ARXIV.fullmatch(paper.arxiv):
-        raise InputError(
-            f"{path}: [paper]: {paper.arxiv!r} is no arXiv id, such as 2603.10573 or "
-            "math/0211159. Leave it out if there is none."
-        )
+    for key, (form, example) in _ADDRESSES.items():
+        if (given := getattr(paper, key)) and not form.fullmatch(given):
+            raise InputError(
+                f"{path}: [paper]: `{key}` is {given!r}, and must be like {example}. "
+                "Leave it out if there is none."
+            )
+    if file.check and not (paper.checker and paper.checker_module):
+        raise InputError(f"{path}: [paper]: a [[check]] needs `checker` and `checker_module` here")
     return paper
 
 

@@ -1,9 +1,12 @@
 """A project: a Lake package with an `attnproof.toml`."""
 
 import glob
+import pkgutil
+import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -19,7 +22,7 @@ class Settings(Entry, frozen=True):
     """What `attnproof.toml` holds. Paths are from its folder."""
 
     #: Tokens read NAME:ID@FINGERPRINT.
-    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9]*(-[a-z0-9]+)*$")]
+    name: str
     #: Every module at or under these names is audited. All else that they import is a dependency.
     libraries: Names
     #: The ledger's files, or patterns for them.
@@ -52,6 +55,18 @@ class Project:
     def python(self) -> Path:
         return self.root.parents[1] if self.installed else self.root / self.settings.python
 
+    def resolve(self, name: str) -> Any:
+        """Import the Python that a ledger names as `module:name`. Raises `InputError` if absent."""
+        if str(self.python) not in sys.path:
+            sys.path.append(str(self.python))
+        try:
+            return pkgutil.resolve_name(name)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise InputError(
+                f"{self.root / FILE}: a ledger names the Python {name!r}, which cannot be imported "
+                f"({error}). `python` is the folder to import it from."
+            ) from None
+
     def ledger_files(self) -> list[Path]:
         files = []
         for pattern in self.settings.ledgers:
@@ -65,6 +80,11 @@ def open_project(root: Path, installed: bool = False) -> Project:
     if not (root / FILE).is_file():
         raise InputError(f"{root}: has no {FILE}. In a Lake project, `attnproof init` writes one.")
     settings = read_entry(Settings, read_toml(root / FILE), str(root / FILE))
+    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", settings.name) or len(settings.name) > 60:
+        raise InputError(
+            f"{root / FILE}: `name` is {settings.name!r}, and must be up to 60 of a-z and 0-9, "
+            "with a letter first and hyphens only inside"
+        )
     return Project(root.resolve(), settings, installed)
 
 

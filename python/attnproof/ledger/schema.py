@@ -1,11 +1,11 @@
 """Reading the TOML files that people write, with errors that say what to change."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import tomli  # tomllib, compiled: it reads the ledger in a third of the time.
 
 from attnproof.errors import InputError, unknown
 from attnproof.files import read_text
@@ -20,14 +20,20 @@ Kind = TypeVar("Kind", bound=Entry)
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return tomli.loads(read_text(path))
+    except tomli.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _unwrapped(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_unwrapped, value))
+    return " ".join(value.split()) if isinstance(value, str) else value
 
 
 def read_entry(kind: type[Kind], table: dict[str, Any], place: str) -> Kind:
     """Line breaks in a text count as spaces, so that wrapping it changes no fingerprint."""
-    unwrapped = {k: " ".join(v.split()) if isinstance(v, str) else v for k, v in table.items()}
+    unwrapped = {key: _unwrapped(value) for key, value in table.items()}
     try:
         return msgspec.convert(unwrapped, kind)
     except msgspec.ValidationError as error:

@@ -1,5 +1,6 @@
 import pytest
 
+from attnproof.core.citations.tokens import Scheme
 from attnproof.core.citations.writing import reference
 from attnproof.ledger.library import open_library
 from attnproof.ledger.project import find_project
@@ -8,6 +9,11 @@ from attnproof.ledger.project import find_project
 @pytest.fixture(scope="session")
 def library():
     return open_library(find_project())
+
+
+@pytest.fixture(scope="session")
+def scheme(library):
+    return Scheme.of(library)
 
 
 @pytest.fixture(scope="session")

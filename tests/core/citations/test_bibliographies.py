@@ -144,14 +144,14 @@ def test_what_is_not_checked_gets_a_warning(write, text, entries, warning):
         assert_citation_holds(paper)
 
 
-def test_a_good_token_passes_in_pieces_and_by_inheritance(write, token):
+def test_a_good_token_passes_in_pieces_and_by_inheritance(write, token, scheme):
     start, end = token("bp.routing")[:24], token("bp.routing")[24:]
     entries = f"""@string{{t = "{start}"}} @xdata{{b, note = t # "{end}"}}
         @misc{{attnproof-bp.routing, xdata = {{b}}}} @misc{{attnproof-tool, title = {{Us}}}}"""
     paper = write(r"\setcitestyle{round}\cite{attnproof-bp.routing, attnproof-tool}", entries)
     for path in (paper, paper.with_name("refs.bib")):
         assert check(path) == ({}, [])
-        assert len(read_citations(path)) == 2
+        assert len(read_citations(path, scheme)) == 2
 
 
 def test_a_bib_file_on_its_own_is_checked_whole(write):

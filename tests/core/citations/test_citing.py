@@ -9,17 +9,9 @@ from attnproof import __version__
 from attnproof.core.citations import writing
 from attnproof.core.verification.referee import referee
 from attnproof.errors import CheckFailed
-from attnproof.ledger.project import LAKE_FILES
 from attnproof.testing import assert_citation_holds
+from core.citations.typesetting import needs_latex, typeset
 from support import ROOT, attnproof
-
-DOCUMENTS = {
-    "plainnat": r"\usepackage[numbers]{natbib}\begin{document}BODY"
-    r"\bibliographystyle{plainnat}\bibliography{refs}",
-    "biblatex": r"\usepackage{biblatex}\addbibresource{refs.bib}"
-    r"\begin{document}BODY\printbibliography",
-    "by hand": r"\begin{document}BODY",
-}
 
 
 def citable(library):
@@ -42,22 +34,14 @@ def test_every_citation_verifies(library, tmp_path, style, suffix):
     assert text.isascii() or style == "markdown"
 
 
-@pytest.mark.skipif(not shutil.which("biber"), reason="needs pdflatex, bibtex and biber")
-@pytest.mark.parametrize("style", DOCUMENTS)
+@needs_latex
+@pytest.mark.parametrize("style", ["plainnat", "biblatex", "by hand"])
 def test_every_token_survives_real_latex(library, tmp_path, style):
     # plainnat tells one author's works of a year apart by a letter, so it takes 26.
     names = citable(library)[:: 4 if style == "plainnat" else 1]
-    (tmp_path / "refs.bib").write_text(writing.cite(library, names))
-    body = writing.cite(library, names, "latex")
-    body = body if style == "by hand" else body.partition(r"\begin{thebib")[0]
-    source = r"\documentclass[twocolumn]{article}" + DOCUMENTS[style].replace("BODY", f"\n{body}")
-    (tmp_path / "paper.tex").write_text(source + r"\end{document}")
-    latex = ["pdflatex", "-halt-on-error", "-interaction=batchmode"]
-    sorter = {"plainnat": [["bibtex"]], "biblatex": [["biber"]], "by hand": []}[style]
-    for command in (latex, *sorter, latex):
-        subprocess.run([*command, "paper"], cwd=tmp_path, check=True, capture_output=True)
-    for suffix in ("tex", "pdf", *["bbl"] * len(sorter)):
-        assert cited_ids(tmp_path / f"paper.{suffix}") == sorted(names), suffix
+    entries, text = writing.cite(library, names), writing.cite(library, names, "latex")
+    for path in typeset(tmp_path, style, text, entries):
+        assert cited_ids(path) == sorted(names), path.name
 
 
 def test_a_pdf_that_cites_an_earlier_release_still_verifies():
@@ -119,8 +103,7 @@ def test_bad_citations_fail_one_by_one(library, token, tmp_path):
 
 def test_errata_withdraw_a_statement_and_carry_replies(library, token, tmp_path):
     shutil.copytree(ROOT / "bridge", tmp_path / "bridge")
-    for name in LAKE_FILES:
-        shutil.copy(ROOT / name, tmp_path)
+    shutil.copy(ROOT / "attnproof.toml", tmp_path)
     (tmp_path / "bridge/errata.toml").write_text(
         f"""version = 1
         [[erratum]]

@@ -2,9 +2,8 @@ import json
 
 from attnproof.cli import app
 from attnproof.core.verification.referee import Report
-from attnproof.core.verification.results import ClaimResult, Verification
+from attnproof.core.verification.results import CheckResult, ClaimResult, Verification
 from attnproof.core.verification.summary import summary
-from attnproof.ledger.lock import CheckResult
 
 
 def quick(capsys, *targets):

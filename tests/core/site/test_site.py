@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from html.parser import HTMLParser
 
+import msgspec
 import pytest
 
 from attnproof.core.site.pages import write_site
@@ -24,7 +25,8 @@ def site(tmp_path_factory):
     exported = {"format": "attnproof.dojo", "version": 1, "claims": claims}
     (out / "tactics.json").write_text(json.dumps(exported))
     ledger = LIBRARY.ledger
-    hostile = {"bp.update": replace(ledger.claims["bp.update"], does_not_show=HOSTILE)}
+    claim = msgspec.structs.replace(ledger.claims["bp.update"], does_not_show=HOSTILE)
+    hostile = {"bp.update": claim}
     write_site(replace(LIBRARY, ledger=replace(ledger, claims=ledger.claims | hostile)), out)
     return out
 

@@ -32,7 +32,7 @@ def assess(scope: Scope, audit: Audit) -> Findings:
         lacking = _lacking_witnesses(audit, pin.theorems)
         if lacking and scope.library.project.settings.witnesses:
             return replace(pin, status="open"), problems + lacking
-        findings.notes.extend(lacking)
+        findings.notes.extend(note for note in lacking if note not in findings.notes)
         return pin, problems
 
     check_problems = {}
@@ -76,7 +76,8 @@ def broken_promises(audit: Audit, earlier: Iterable[Pin], errata: str) -> list[s
     """A superseded statement stays citable only while its theorems say what they said."""
     return [
         f"the superseded statement {pin.fingerprint} no longer builds as it was. Keep its theorems "
-        f"and definitions, or withdraw it in {errata}."
+        f"and definitions, or withdraw it in {errata}. If nothing in the lock was ever cited, "
+        "delete the lock instead."
         for pin in earlier
         if pin.theorems
         for now, problems in [_pin_theorems(audit, pin.theorems, "")]
@@ -103,7 +104,12 @@ def _pin_claim(scope: Scope, audit: Audit, claim: Claim) -> tuple[Pin, list[str]
 
 def _pin_theorems(audit: Audit, names: Sequence[str], proposition: str) -> tuple[Pin, list[str]]:
     found = {name: audit.theorems[name] for name in names if name in audit.theorems}
-    problems = [f"the project has no theorem `{name}`" for name in names if name not in found]
+    problems = [
+        f"the project has no theorem `{name}`. Give the full name of a public `theorem` of the "
+        "audited libraries."
+        for name in names
+        if name not in found
+    ]
     for name, theorem in found.items():
         problems += [
             f"{name}: {f.cause}" for f in audit.faults if f.declaration in theorem.rests_on

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -21,6 +22,9 @@ from attnproof.ledger.lock import digest
 ALLOWED_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 
 _MAIN = re.compile(r"^(?:\w+ )*def main\b", re.MULTILINE)
+_CLASH = "environment already contains"
+#: Under Lean's module system, a module's proofs are in the last of these.
+_COMPILED = (".olean", ".olean.server", ".olean.private")
 
 
 @dataclass(frozen=True)
@@ -72,11 +76,21 @@ class Audit:
     #: The kernel's complaint about each module that it refused.
     refused_modules: dict[str, str] = field(default_factory=dict)
 
+    def settled(self) -> set[str]:
+        """The theorems of which further modules have nothing to add, not even a witness."""
+        return {name for name, t in self.theorems.items() if t.witnesses or not t.needs_witness}
+
     def add(self, other: "Audit") -> None:
         self.axioms.update(other.axioms)
         self.faults.extend([fault for fault in other.faults if fault not in self.faults])
-        self.theorems.update(other.theorems | self.theorems)
-        self.meanings.update(other.meanings | self.meanings)
+        for name, meaning in other.meanings.items():
+            if (known := self.meanings.setdefault(name, meaning)).module != meaning.module:
+                raise CheckFailed(
+                    f"the claims rest on two declarations called `{name}`, in {known.module} and "
+                    f"in {meaning.module}. Rename one."
+                )
+        for name, theorem in other.theorems.items():
+            self.theorems.setdefault(name, theorem).witnesses.update(theorem.witnesses)
         self.imported.update(other.imported)
         self.declaring.update(other.declaring)
 
@@ -97,8 +111,15 @@ def run_audit(
         early = set(modules) - parents if len(modules) == len(everything) else set()
         replaying = pool.submit(replay, workspace, _stamps(workspace, early))
         wanted = set(theorems)
-        for group in _importable_together(workspace, modules):
-            audit.add(_walk(workspace, group, sorted(wanted - audit.theorems.keys())))
+        groups = _importable_together(workspace, modules)
+        for group in groups:
+            try:
+                audit.add(_walk(workspace, group, sorted(wanted - audit.settled())))
+            except CheckFailed as failure:
+                if _CLASH not in str(failure) or len(group) == 1:
+                    raise
+                # Two of them declare one name, so each half is tried by itself.
+                groups += [group[: len(group) // 2], group[len(group) // 2 :]]
         audit.refused_modules.update(replaying.result())
     # For the same reason, what lies under one that does declare something must be up to date.
     under = [m for m in everything for p in parents & audit.declaring if m.startswith(f"{p}.")]
@@ -123,8 +144,17 @@ def _stamps(workspace: Workspace, modules: Iterable[str]) -> dict[str, str]:
     for module in modules:
         if compiled := workspace.compiled(module):
             imports = remembered(compiled.with_suffix(".trace")).get("depHash")
-            stamps[module] = f"{hashlib.sha256(compiled.read_bytes()).hexdigest()}-{imports}"
+            parts = filter(Path.exists, map(compiled.with_suffix, _COMPILED))
+            content = hashlib.sha256(b"".join(part.read_bytes() for part in parts))
+            stamps[module] = f"{content.hexdigest()}-{imports}"
     return stamps
+
+
+def _traces(workspace: Workspace, modules: Iterable[str]) -> list[object]:
+    """Lake's hash of the sources of a dependency's modules. Under the module system, a proof there
+    can change and leave no mark on the modules that import it."""
+    built = filter(None, map(workspace.compiled, modules))
+    return [remembered(compiled.with_suffix(".trace")).get("depHash") for compiled in built]
 
 
 def _walk(workspace: Workspace, modules: list[str], theorems: list[str]) -> Audit:
@@ -134,7 +164,8 @@ def _walk(workspace: Workspace, modules: list[str], theorems: list[str]) -> Audi
 
     def key(report: dict[str, Any]) -> str:
         stamps = _stamps(workspace, report.get("imported", []))
-        return digest([audit_folder.name, request, stamps])
+        traces = _traces(workspace, report.get("foreign", []) if workspace.packages else [])
+        return digest([audit_folder.name, request, stamps, traces])
 
     memory = scratch / f"audit-{digest(modules)[:16]}.json"
     if (report := remembered(memory)).get("key") == key(report):
@@ -143,7 +174,7 @@ def _walk(workspace: Workspace, modules: list[str], theorems: list[str]) -> Audi
     paths = " ".join(json.dumps(os.path.relpath(p, workspace.folder)) for p in (asked, answered))
     script = [
         *(f"import {module}" for module in (*modules, f"{library.NAME}.Report")),
-        f"open {namespace}" if namespace else "",
+        f"namespace {namespace} end {namespace} open {namespace}" if namespace else "",
         "set_option maxHeartbeats 0",
         f"#eval {library.NAME}.run {paths}",
     ]

@@ -25,6 +25,13 @@ def read_citations(
     that could not be read. Raises InputError for a file that cannot be read or has no token."""
     warnings = list[str]()
     found = list(dict.fromkeys(_in_file(path, scheme, warnings.append, encoding)))
+    warnings += [
+        f"{cited.place}: {cited.token.claim_id}@{cited.token.fingerprint} looks like the end of "
+        "another project's token, and is not checked"
+        for cited in found
+        if not cited.token.project
+    ]
+    found = [cited for cited in found if cited.token.project]
     if not found:
         raise InputError(
             f"{path}: holds no citation token ({scheme.project}:ID@FINGERPRINT), so nothing was "
@@ -61,10 +68,11 @@ def _in_file(path: Path, scheme: Scheme, warn: Warn, encoding: str | None) -> It
 def _in_prose(texts: list[Text], warn: Warn) -> list[Citation]:
     """Pandoc and Sphinx cite by key too, from a bibliography that is not followed."""
     found = [citation for text in texts for citation in text.citations()]
-    claim_ids = {citation.token.claim_id for citation in found}
+    claimed = {(citation.token.project, citation.token.claim_id) for citation in found}
     for text in texts:
         for key in re.finditer(rf"{text.scheme.key_prefix}[\w.-]*\w", text.content):
-            if (claim_id := text.scheme.claim_of_key(key[0])) and claim_id not in claim_ids:
+            claim_id = text.scheme.claim_of_key(key[0])
+            if claim_id and (text.scheme.project, claim_id) not in claimed:
                 warn(
                     f"{text.place(key.start())}: {key[0]} has no token in this file. "
                     "Verify its .bib file too."

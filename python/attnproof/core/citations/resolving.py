@@ -46,7 +46,7 @@ def in_manuscript(manuscript: Manuscript, warn: Warn) -> list[Citation]:
             cited = [citation for mention in citing for citation in _cited(entry, mention)]
             found += [c for c in cited or _uncited(entry) if c.token not in known]
 
-    claim_ids = {citation.token.claim_id for citation in found}
+    claim_ids = {c.token.claim_id for c in found if c.token.project == scheme.project}
     unknown = []
     for mention in mentions:
         entries = databases.reached(databases.named(mention.key)) + printed.named(mention.key)

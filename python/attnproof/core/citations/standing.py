@@ -1,6 +1,6 @@
 """Where a cited statement stands today, by the lock."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from attnproof.core.citations.tokens import LEAST_DIGITS, Scheme, Token
 from attnproof.errors import unknown
@@ -19,6 +19,8 @@ class Standing:
     #: Why the citation fails, if it does.
     problem: str = ""
     errata: tuple[Erratum, ...] = ()
+    #: The revision that it was cited at, of each dependency that has moved since.
+    cited_at: dict[str, str] = field(default_factory=dict)
 
 
 def standing_of(token: Token, library: Library) -> Standing:
@@ -53,7 +55,8 @@ def _of_claim(claim: Claim, token: Token, library: Library) -> Standing:
         return Standing(claim, current, problem=problem)
     for earlier in lock.superseded.get(claim.id, []):
         if earlier.fingerprint.startswith(token.fingerprint):
-            return Standing(claim, earlier, superseded=True)
+            moved = dict(sorted(earlier.dependencies.items() - current.dependencies.items()))
+            return Standing(claim, earlier, superseded=True, cited_at=moved)
     return Standing(
         claim, problem=f"unknown fingerprint: mistyped, or from a newer release. Today: {today}"
     )

@@ -3,7 +3,7 @@
 import bisect
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,14 +19,21 @@ _UNSEEN = re.compile(
     r"|mbox|url|nolinkurl|path|detokenize)(?![a-zA-Z]) *|\\[-/,\\]|\\(?=[^a-zA-Z\s])|%\n"
     r"|<wbr ?/?>|&shy;|[{}`\u00ad\u200b-\u200d\u2060]"
 )
+_INSIDE_A_WORD = re.compile(
+    r"(?:\\(?:allowbreak|discretionary|penalty)[-\d{} ]*|\\?-|<wbr ?/?>|&shy;|[^\x00-\x7f])*"
+)
+_ENOUGH_DIGITS = re.compile(f"[0-9a-f]{{{LEAST_DIGITS}}}")
 _SPELLED = re.compile(r"&#64;|&commat;|%40|-{2,3}|[^\x00-\x7f]")
 _TYPESET = re.compile(f"(?P<unseen>{_UNSEEN.pattern})|{_SPELLED.pattern}")
-_BREAK = r"(?:-?[ \t]*\n[\s>]*)"
+_NEWLINE = r"(?:[ \t]*\n[\s>]*)"
+_BREAK = f"(?:-?{_NEWLINE})"
+_GAP = f"(?:{_BREAK}| )?"
 _MORE_DIGITS = re.compile(rf"(?:{_BREAK}| )([0-9a-f]+)(?![0-9a-z])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Token:
+    #: Empty if only an id and a fingerprint were found, and the id is not like this project's.
     project: str
     #: As found. A break at a hyphen leaves the hyphen in.
     claim_id: str
@@ -34,6 +41,10 @@ class Token:
 
     def __str__(self) -> str:
         return f"{self.project}:{self.claim_id}@{self.fingerprint}"
+
+    def is_of(self, projects: Iterable[str]) -> bool:
+        """Hyphens do not count, since a line break may have added one."""
+        return self.project.replace("-", "") in {name.replace("-", "") for name in projects}
 
     @property
     def is_computed(self) -> bool:
@@ -48,11 +59,14 @@ class Scheme:
     project: str
     #: What its claims' ids have before their first dot.
     stems: frozenset[str]
+    #: The ids that have no dot.
+    plain_ids: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, library: Library) -> "Scheme":
-        stems = frozenset(claim_id.partition(".")[0] for claim_id in library.ledger.claims)
-        return cls(library.project.settings.name, stems)
+        ids = frozenset(library.ledger.claims)
+        stems = frozenset(claim_id.partition(".")[0] for claim_id in ids)
+        return cls(library.project.settings.name, stems, stems & ids)
 
     def token(self, claim_id: str, fingerprint: str) -> Token:
         return Token(self.project, claim_id, fingerprint[:DIGITS])
@@ -64,22 +78,34 @@ class Scheme:
 
     def claim_of_key(self, key: str) -> str | None:
         """The claim that a key like ours names."""
-        found = re.fullmatch(f"{self.key_prefix}({self._claim})", key.strip().lower())
+        claim = "|".join([self._claim, *self.plain_ids])
+        found = re.fullmatch(f"{self.key_prefix}({claim})", key.strip().lower())
         return found[1] if found else None
 
     def find_tokens(self, text: str) -> Iterator[tuple[Token, int, int]]:
         """Each token, of this project or another, with where it starts and ends in `text`."""
         plain, origin = _as_shown(text)
         for found in self._pattern.finditer(plain):
-            digits = found["digits"] or found["its_digits"] or found["their_digits"] or ""
+            digits = _first(found, "digits", "its_digits", "their_digits", "stray_digits")
             digits, end = _with_continuation(plain, digits, found.end())
-            written = filter(None, found.group("id", "bare", "computed", "headless", "their_id"))
-            words, project = next(written).split(), found["other"] or self.project
-            token = Token(project.lower(), "".join(words).lower(), digits.lower())
-            # Prose can look alike, as in "attnproof: a tool. Ask me@example.org".
-            named = len(words) == 1 or token.claim_id.partition(".")[0] in self.stems
-            if named or re.match(f"[0-9a-f]{{{LEAST_DIGITS}}}", token.fingerprint):
-                yield token, origin(found.start()), origin(end - 1) + 1
+            words = _first(found, "id", "bare", "computed", "headless", "their_id", "stray").split()
+            start, project = found.start(), "" if found["stray"] else self.project
+            claim_id, digits = "".join(words).lower(), digits.lower()
+            is_like_ours = claim_id.partition(".")[0] in self.stems
+            if found["other"]:
+                start = _after_markup(text, origin, *found.span("other"))
+                project = re.sub(r"[\s>]", "", plain[start : found.end("other")]).lower()
+                # A macro may supply the project's name.
+                if plain[start - 1 : start] == "\\":
+                    project = self.project if is_like_ours else ""
+            if project.endswith(self.project):
+                # Prose can look alike, as in "sorting: a tool. Ask me@example.org".
+                is_token = len(words) == 1 or is_like_ours or bool(_ENOUGH_DIGITS.match(digits))
+            else:
+                # With spaces it may be prose about a git revision, as in "Built: tool@0a1b...".
+                is_token = len(digits) in (DIGITS, 64) or not re.search(r"\s", found[0])
+            if is_token:
+                yield Token(project, claim_id, digits), origin(start), origin(end - 1) + 1
 
     @property
     def _claim(self) -> str:
@@ -95,11 +121,26 @@ class Scheme:
             # The first word may come from a macro, or be lost in a copy.
             + rf"|(?<![\w.])(?P<headless>{self._claim})@(?P<its_digits>{hex_digits})"
             # Of another project's token only the shape is known.
-            + rf"|(?<![\w.-])(?P<other>[a-z][a-z0-9-]{{0,60}}):{_BREAK}?"
-            + rf"(?P<their_id>(?:[a-z0-9.-]{_BREAK}?){{1,80}}?)@{_BREAK}?"
-            + rf"(?P<their_digits>(?=(?:[0-9a-f]{_BREAK}?){{{LEAST_DIGITS}}})[0-9a-f]+)",
+            + rf"|(?<![a-z])(?P<other>[a-z](?:[a-z0-9]|-{_NEWLINE}?){{0,60}}+){_GAP}:{_GAP}"
+            + rf"(?P<their_id>(?:[a-z0-9-]{_NEWLINE}?|\.{_GAP}){{1,80}}+){_GAP}@{_GAP}"
+            + rf"(?P<their_digits>(?=(?:[0-9a-f](?:{_BREAK}| )?){{{LEAST_DIGITS}}})[0-9a-f]+)"
+            # What is left of a token that is too damaged to tell its project.
+            + rf"|(?<![\w.-])(?P<stray>[\w.-]{{1,80}}+)@(?P<stray_digits>[0-9a-f]{{{DIGITS}}})\b",
             re.IGNORECASE,
         )
+
+
+def _first(found: re.Match[str], *groups: str) -> str:
+    return next(filter(None, found.group(*groups)), "")
+
+
+def _after_markup(text: str, origin: Callable[[int], int], start: int, end: int) -> int:
+    """Where a name really starts. With its braces gone, `\\emph{name}` reads as one word."""
+    for position in range(end - 1, start, -1):
+        removed = text[origin(position - 1) + 1 : origin(position)]
+        if not _INSIDE_A_WORD.fullmatch(removed):
+            return position
+    return start
 
 
 def _with_continuation(text: str, digits: str, end: int) -> tuple[str, int]:
@@ -131,5 +172,8 @@ def _as_shown(text: str) -> tuple[str, Callable[[int], int]]:
 def _spelled(text: str) -> str:
     if text[0] in "&%":
         return "@"
+    # A long dash is punctuation. As a hyphen it would join the word before it to a project's name.
+    if text in ("---", "—"):
+        return "—"
     is_dash = unicodedata.category(text[0]) == "Pd" or text == "−"
     return "-" if is_dash else unicodedata.normalize("NFKC", text)

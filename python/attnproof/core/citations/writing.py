@@ -23,6 +23,9 @@ _SUBJECTS = {
     "our reading": "its own reading of a claim of {paper}",
     "ours": "a statement of its own, which bears on {paper}",
 }
+_GROUP = re.compile(
+    r"^the |\s(and|&)\s|,.*,|\b(team|project|group|community|collaboration|authors)$", re.IGNORECASE
+)
 _VERBS = {"proved": "proves in Lean 4", "refuted": "refutes in Lean 4", "measured": "measures"}
 _AGREEMENT = {
     True: ", and its figures agree with the paper's",
@@ -91,13 +94,19 @@ def cite(library: Library, claim_ids: Sequence[str], style: str = "bibtex") -> s
 
 
 def _short(paper: Paper) -> str:
-    names = [author if _is_group(author) else author.split()[-1] for author in paper.authors]
+    names = list(map(_surname, paper.authors))
     return " and ".join(names) if len(names) < 3 else f"{names[0]} et al."
+
+
+def _surname(author: str) -> str:
+    if _is_group(author):
+        return author
+    return author.partition(",")[0] if "," in author else author.split()[-1]
 
 
 def _is_group(author: str) -> bool:
     """Such as `The Sorting project`, which has no surname."""
-    return author.lower().startswith("the ")
+    return bool(_GROUP.search(author))
 
 
 def _paper_key(paper: Paper) -> str:
@@ -130,7 +139,16 @@ def _encoder() -> Callable[[str], str]:
 
 
 def latex_text(text: str) -> str:
-    return _encoder()(text)
+    """Blackboard letters become bold ones, which need no package."""
+    return _encoder()(text).replace(r"\mathbb{", r"\mathbf{")
+
+
+def _latex_links(paper: Paper) -> list[str]:
+    """An address is set as code, where `--` stays two hyphens, and may break after a slash."""
+    return [
+        label if label.startswith("arXiv:") else _latex_code(label).replace("/", r"/\allowbreak{}")
+        for label in paper.links
+    ]
 
 
 def _latex_code(text: str) -> str:
@@ -156,6 +174,8 @@ def _bibtex_author(author: str) -> str:
 def _bibtex(references: list[Reference], papers: list[Paper]) -> list[str]:
     def entry(key: str, **fields: object) -> str:
         lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+        # BibTeX counts even an escaped brace.
+        lines = lines.replace(r"\{", r"{\textbraceleft}").replace(r"\}", r"{\textbraceright}")
         return f"@misc{{{key},\n{lines}}}"
 
     # BibTeX starts an entry at an at sign, even in a comment.
@@ -169,7 +189,7 @@ def _bibtex(references: list[Reference], papers: list[Paper]) -> list[str]:
             author=" and ".join(map(_bibtex_author, paper.authors)),
             title=f"{{{latex_text(paper.title)}}}",
             year=paper.published,
-            howpublished=latex_text(", ".join(paper.links)),
+            howpublished=", ".join(_latex_links(paper)),
         )
         for paper in papers
     ]
@@ -189,7 +209,7 @@ def _bibtex(references: list[Reference], papers: list[Paper]) -> list[str]:
 def _latex(references: list[Reference], papers: list[Paper]) -> list[str]:
     items = [
         rf"\bibitem{{{_paper_key(paper)}}} {latex_text(', '.join(paper.authors))}. "
-        f"{latex_text(paper.title)}.{latex_text(_listed(*paper.links, paper.published))}"
+        f"{latex_text(paper.title)}.{_listed(*_latex_links(paper), paper.published)}"
         for paper in papers
     ]
     items += [

@@ -98,6 +98,7 @@ def _as_json(report: "Report") -> dict[str, Any]:
                 "id": standing.claim and standing.claim.id,
                 "status": standing.pin and standing.pin.status,
                 "superseded": standing.superseded,
+                "cited_at": standing.cited_at,
                 "ok": not standing.problem,
                 "problem": standing.problem,
             }
@@ -136,6 +137,7 @@ def _print_citation(cited: "Citation", standing: "Standing", report: "Report") -
         fields |= {
             "Claim": pin.statement,
             "Status": f"{status} ({pin.relation})",
+            "Cited at": _revisions(standing.cited_at),
             "True instead": ", ".join(claim.instead) if pin.status == "refuted" else "",
             "Does not show": claim.does_not_show,
         }
@@ -144,6 +146,13 @@ def _print_citation(cited: "Citation", standing: "Standing", report: "Report") -
         if text:
             print(textwrap.indent(output.labelled(label, text), "  "))
     print()
+
+
+def _revisions(cited_at: dict[str, str]) -> str:
+    if not cited_at:
+        return ""
+    listed = ", ".join(f"{name} {revision}" for name, revision in cited_at.items())
+    return f"{listed}. The project has moved on, and definitions there may have changed."
 
 
 def _print_claims(report: "Report") -> None:

@@ -20,6 +20,7 @@ from attnproof.ledger.project import FILE, Project
 
 _ERROR = re.compile(r"^error: (?:\./)*(.+?\.lean):(\d+):\d+: (.*)", re.MULTILINE)
 _DECLARATION = re.compile(r"^(?:\S.*?\s)??(?:theorem|lemma|def) +(\S+)", re.MULTILINE)
+_EDITED = re.compile(r"^warning: (.+?): repository '(.+)' has local changes", re.MULTILINE)
 _LAKE_FILES = ("lake-manifest.json", "lean-toolchain", "lakefile.toml")
 
 
@@ -55,6 +56,11 @@ class Workspace:
         status, output = self.toolchain.lake(["env"], self.folder)
         if status != 0:
             raise BuildFailed(output, [])
+        if edited := _EDITED.search(output):
+            raise CheckFailed(
+                f"{edited[2]}: the dependency {edited[1]} has local changes, so it is not the "
+                "revision that lake-manifest.json pins. Undo them, or commit and pin them."
+            )
         lines = output.splitlines()
         return dict(line.split("=", 1) for line in lines if re.match(r"[A-Z_]+=.", line))
 
@@ -73,11 +79,10 @@ class Workspace:
 
     def _sources_of(self, library: str) -> dict[str, Path]:
         found = {}
+        # The packages that Lake has fetched lie under .lake.
+        fetched = self.folder / ".lake"
         for folder in self._search_path("LEAN_SRC_PATH"):
-            # The packages that Lake has fetched lie under .lake.
-            if folder.is_relative_to(self.folder) and not folder.is_relative_to(
-                self.scratch.parent
-            ):
+            if folder.is_relative_to(self.folder) and not folder.is_relative_to(fetched):
                 top = folder.joinpath(*library.split("."))
                 for path in [*top.parent.glob(f"{top.name}.lean"), *sorted(top.rglob("*.lean"))]:
                     parts = path.relative_to(folder).with_suffix("").parts
@@ -95,13 +100,17 @@ class Workspace:
         paths = (folder / name for folder in self._search_path("LEAN_PATH"))
         return next((path for path in paths if path.exists()), None)
 
+    @property
+    def packages(self) -> list[dict[str, Any]]:
+        """Those that the project requires, as Lake's manifest lists them."""
+        return list(remembered(self.folder / "lake-manifest.json").get("packages", []))
+
     def revisions(self) -> dict[str, str]:
         """The pinned revision of each required package. One in a folder has its sources' hash."""
-        packages = remembered(self.folder / "lake-manifest.json").get("packages", [])
         return {
             package["name"]: package.get("rev")
             or _digest(self.folder / package["dir"], leaving_out=self.folder)
-            for package in packages
+            for package in self.packages
         }
 
     def run(self, *command: str | Path, **variables: str) -> tuple[int, str]:

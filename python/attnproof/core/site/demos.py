@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from attnproof.ledger.entries import Ledger
+from attnproof.ledger.library import Library
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,9 @@ class Demo:
     values: Callable[[], Mapping[str, Any]] = dict
 
 
-def demos_of(ledger: Ledger) -> list[Demo]:
+def demos_of(library: Library) -> list[Demo]:
     """The `DEMOS` of the `site` module of each paper's package that has one."""
-    modules = [f"{paper.package}.site" for paper in ledger.papers.values() if paper.package]
+    packages = [paper.package for paper in library.ledger.papers.values() if paper.package]
+    modules = [f"{library.project.resolve(package).__name__}.site" for package in packages]
     found = filter(importlib.util.find_spec, modules)
     return [demo for module in found for demo in importlib.import_module(module).DEMOS]

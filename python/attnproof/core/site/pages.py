@@ -27,7 +27,7 @@ def write_site(library: Library, out: Path) -> None:
     claims = library.ledger.claims
     if stale := [name for name, claim in claims.items() if not library.lock.current(claim)]:
         raise CheckFailed(f"{stale[0]}: {STALE}")
-    demos = demos_of(library.ledger)
+    demos = demos_of(library)
     templates = Environment(
         loader=FileSystemLoader([TEMPLATES, *(demo.folder for demo in demos)]),
         autoescape=True,
@@ -69,7 +69,7 @@ def _claim_values(library: Library, claim: Claim, tactics: dict[str, Any]) -> di
         "source": SOURCES[claim.source],
         "errata": library.errata_of(claim),
         "definitions": {lock.declarations[name].text: name for name in pin.definitions},
-        "sources": [python_source(name) for name in claim.code],
+        "sources": [python_source(library.project, name) for name in claim.code],
         "results": [result for result in lock.results if result.name in (claim.id, *claim.checks)],
         "record": library.record_of(claim) if measured else None,
         "citations": {s: writing.cite(library, [claim.id], s) for s in writing.FORMATS if citable},

@@ -1,8 +1,10 @@
 """The source of the Python that a claim names."""
 
 import inspect
-import pkgutil
 from typing import NamedTuple
+
+from attnproof.errors import InputError
+from attnproof.ledger.project import Project
 
 
 class Source(NamedTuple):
@@ -10,7 +12,10 @@ class Source(NamedTuple):
     text: str
 
 
-def python_source(name: str) -> Source:
-    found = pkgutil.resolve_name(name)
-    # A numba function keeps the Python that it was compiled from.
-    return Source(name, inspect.getsource(getattr(found, "py_func", found)))
+def python_source(project: Project, name: str) -> Source:
+    found = project.resolve(name)
+    try:
+        # A numba function keeps the Python that it was compiled from.
+        return Source(name, inspect.getsource(getattr(found, "py_func", found)))
+    except (TypeError, OSError):
+        raise InputError(f"`code` names {name!r}, which is no Python function or class") from None

@@ -50,12 +50,15 @@ def referee(
     A token of another project fails, unless that project is among `other_projects`.
     """
     library, warnings = open_library(project or find_project()), list[str]()
+    if not library.ledger.claims:
+        raise InputError(f"{library.project.ledger_files()[0]}: has no [[claim]] yet. Add one.")
     names, citations = _sort_out(targets, library, warnings.append, encoding)
     if update_lock and citations:
         raise InputError("--update-lock takes claims and papers, not citations")
     if library.project.settings.name in other_projects:
         raise InputError(f"--except takes other projects, not {library.project.settings.name}")
-    left_out = [cited for cited in citations if cited.token.project in other_projects]
+    foreign = [cited for cited in citations if cited.token.project != library.project.settings.name]
+    left_out = [cited for cited in foreign if cited.token.is_of(other_projects)]
     warnings += [f"{cited.token} is not checked, as was asked" for cited in left_out]
     citations = [cited for cited in citations if cited not in left_out]
     if left_out and not (names or citations):
@@ -99,7 +102,7 @@ def _sort_out(
             names.append(target)
         elif os.path.exists(target) or target.lower().endswith(SUFFIXES):
             citations += read_citations(Path(target), scheme, warn, encoding)
-        elif tokens := [token for token, _, _ in scheme.find_tokens(target)]:
+        elif tokens := [token for token, _, _ in scheme.find_tokens(target) if token.project]:
             citations += [Citation(token, "", "") for token in tokens]
         elif "@" in target or target.lower().startswith(f"{scheme.project}:"):
             raise InputError(

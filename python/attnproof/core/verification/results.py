@@ -30,6 +30,8 @@ class Verification:
     notes: list[str] = field(default_factory=list)
     #: Whether Lean built the proofs and the audit ran.
     audited: bool = False
+    #: Whether the lock was written.
+    locked: bool = False
 
     @property
     def ok(self) -> bool:

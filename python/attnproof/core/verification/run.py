@@ -1,6 +1,5 @@
 """Building the proofs, auditing them, running the models and having Lean check them."""
 
-import pkgutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -50,7 +49,10 @@ def verify(
     verification = Verification(problems=findings.general_problems, audited=True)
     verification.notes += findings.notes
     if dropped := sorted(library.lock.claims.keys() - library.ledger.claims.keys()):
-        verification.problems.append(f"the lock has claims that the ledger lacks: {dropped}")
+        verification.problems.append(
+            f"the lock has claims that the ledger lacks: {', '.join(dropped)}. Put them back, "
+            "so that their citations hold. If nothing in the lock was ever cited, delete the lock."
+        )
     for claim in scope.claims:
         problems[claim.id] = problems[claim.id] or _against_the_lock(
             library, fresh, audit, claim, update_lock
@@ -69,6 +71,7 @@ def verify(
         verification.claims.append(ClaimResult(claim, pin, own + _failures(verification, claim)))
     if update_lock and not verification.problems and not any(problems.values()):
         _write(library, fresh, verification.checks)
+        verification.locked = True
     elif update_lock:
         unnamed = [claim.id for claim in scope.claims if problems[claim.id] and claim not in claims]
         verification.problems += [f"{name}: {problems[name][0]}" for name in unnamed]
@@ -116,7 +119,7 @@ def _verdict(checker: Checker, subject: str, certificate: dict[str, Any], deep: 
 def _run_check(checker: Checker, check: Check, deep: bool) -> list[CheckResult]:
     results = []
     try:
-        for subject, certificate in pkgutil.resolve_name(check.export)():
+        for subject, certificate in checker.workspace.project.resolve(check.export)():
             verdict = _verdict(checker, subject, certificate, deep)
             ok, message = verdict.ok, verdict.message
             if ok and verdict.theorem != check.soundness:
@@ -128,7 +131,8 @@ def _run_check(checker: Checker, check: Check, deep: bool) -> list[CheckResult]:
 
 
 def _rerun_checkpoints(library: Library, claim: Claim, deep: bool) -> list[CheckResult]:
-    experiment, level = pkgutil.resolve_name(claim.experiment), "recomputed" if deep else "sampled"
+    experiment = library.project.resolve(claim.experiment)
+    level = "recomputed" if deep else "sampled"
     return [
         CheckResult(claim.id, outcome.subject, outcome.ok, level, outcome.message)
         for outcome in experiment.recheck(claim, library.assets_of(claim), deep)

@@ -32,6 +32,8 @@ def summary(report: Report) -> str:
         sentences.append("A cited claim is REFUTED: see that the text says so.")
     if superseded := sum(standing.superseded for _, standing in report.citations):
         sentences.append(f"Superseded: {counted(superseded, 'citation')}.")
+    if report.verification.locked:
+        sentences.append("The lock is written.")
     if report.warnings:
         sentences.append(f"See the {counted(len(report.warnings), 'warning')}.")
     return " ".join(sentences)

@@ -7,7 +7,8 @@ open Lean
 /-- What is audited. All else that it imports is a dependency, which is only walked for axioms. -/
 structure Project where
   env : Environment
-  modules : NameSet
+  /-- Each with its name as the request spells it, which Lean might print with other quotes. -/
+  modules : NameMap String
   /-- If there is one, the project must keep to it, so that others can import it safely. -/
   namespace? : Option Name
 
@@ -16,6 +17,9 @@ def Project.module? (project : Project) (name : Name) : Option Name := do
   let module := project.env.header.modules[(← project.env.getModuleIdxFor? name).toNat]!.module
   guard (project.modules.contains module)
   return module
+
+def Project.spelledModule? (project : Project) (name : Name) : Option String :=
+  project.module? name >>= project.modules.find?
 
 def Project.declares (project : Project) (name : Name) : Bool := (project.module? name).isSome
 

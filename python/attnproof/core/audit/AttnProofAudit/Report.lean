@@ -8,7 +8,7 @@ open Lean Meta
 
 abbrev Graph := Std.HashMap Name (Array Name)
 
-def sortedNames (names : Array Name) : Json :=
+def sortedNames {α : Type} [ToString α] (names : Array α) : Json :=
   toJson ((names.map toString).qsort (· < ·)).toList.eraseReps
 
 /-- Whether a person wrote it, and not Lean. -/
@@ -20,7 +20,7 @@ def holdsExamples (module : Name) : Bool := module.components.any (· ∈ [`Exam
 
 /-- An object from each name to the module that declares it. -/
 def withModules (project : Project) (names : Array Name) : Json :=
-  Json.mkObj (names.toList.map fun name => (toString name, toJson (project.module? name)))
+  Json.mkObj (names.toList.map fun name => (toString name, toJson (project.spelledModule? name)))
 
 /-- `dependents` holds, for each axiom and each faulty declaration, all that rest on it. -/
 def describeTheorem (project : Project) (info : TheoremVal) (graph users : Graph)
@@ -41,7 +41,7 @@ def describeTheorem (project : Project) (info : TheoremVal) (graph users : Graph
   return json% {
     statement: $((← PrettyPrinter.ppSignature info.name).fmt.pretty 96),
     rests_on: $(sortedNames (dependents.filter (·.2.contains info.name) |>.map (·.1))),
-    modules: $(sortedNames (reached.keysArray.filterMap project.module?)),
+    modules: $(sortedNames (reached.keysArray.filterMap project.spelledModule?)),
     builds_on: $(sortedNames (cited.filter fun name => name != info.name && reached.contains name)),
     needs_witness: $(decide (0 < arity)),
     witnesses: $(withModules project witnesses),
@@ -64,7 +64,7 @@ def describeMeanings (project : Project) (roots : Array Name) : MetaM Json := do
       let written ← isWritten name
       let range := (declRangeExt.find? env name).filter fun _ => written
       described := described.push (toString name, json% {
-        name: $(privateToUserName name), module: $(project.module? name),
+        name: $(privateToUserName name), module: $(project.spelledModule? name),
         lines: $(range.map fun found => [found.range.pos.line, found.range.endPos.line]),
         canonical: $text, uses: $(sortedNames uses) })
   return Json.mkObj described.toList
@@ -83,13 +83,15 @@ def report (project : Project) (cited : Array Name) : MetaM Json := do
   let described ← theorems.mapM fun info => do
     return (toString info.name, ← describeTheorem project info graph users faults dependents cited)
   let describeFault (fault : Fault) : Json :=
-    let direct := (users.getD fault.declaration #[]).filter project.declares
+    let (own, others) := (users.getD fault.declaration #[]).partition project.declares
     json% { declaration: $(fault.declaration), cause: $(fault.cause), anywhere: $(fault.anywhere),
-            users: $(sortedNames direct) }
+            users: $(sortedNames ((if own.isEmpty then others else own).map privateToUserName)) }
+  let modules := env.header.modules.map (·.module)
   return json% {
     axioms: $(sortedNames axioms),
-    imported: $(sortedNames (project.imported.map (env.header.modules[·]!.module))),
-    declaring: $(sortedNames (project.declarations.filterMap project.module?)),
+    imported: $(sortedNames (modules.filterMap project.modules.find?)),
+    foreign: $(sortedNames (modules.filter (!project.modules.contains ·))),
+    declaring: $(sortedNames (project.declarations.filterMap project.spelledModule?)),
     faults: $(faults.map describeFault),
     theorems: $(Json.mkObj described.toList),
     meanings: $(← describeMeanings project (theorems.map (·.name))) }
@@ -106,7 +108,7 @@ def run (input output : System.FilePath) : MetaM Unit := do
   let request : Request ← IO.ofExcept (Json.parse (← IO.FS.readFile input) >>= fromJson?)
   let project : Project := {
     env := ← getEnv
-    modules := request.modules.foldl (·.insert ·.toName) {}
+    modules := request.modules.foldl (fun known module => known.insert module.toName module) {}
     namespace? := if request.ownNamespace.isEmpty then none else some request.ownNamespace.toName }
   IO.FS.writeFile output (← report project (request.theorems.map String.toName)).compress
 

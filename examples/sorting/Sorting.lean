@@ -1,0 +1,2 @@
+import Sorting.Basic
+import Sorting.Examples

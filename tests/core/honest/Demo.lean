@@ -1,0 +1,2 @@
+import Demo.Basic
+import Demo.Examples

@@ -1,0 +1,18 @@
+import Std.Tactic.BVDecide
+namespace Demo
+
+def double : Nat → Nat
+  | 0 => 0
+  | n + 1 => double n + 2
+
+theorem double_eq (n : Nat) : double n = n + n := by
+  induction n <;> simp [double, *] <;> omega
+
+theorem blasted (x y : BitVec 4) : (x &&& y) + (x ||| y) = x + y := by bv_decide
+
+theorem double_grows {n : Nat} (positive : 0 < n) : n < double n := by
+  have := blasted
+  rw [double_eq]
+  omega
+
+end Demo
