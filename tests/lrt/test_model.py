@@ -80,3 +80,9 @@ def test_a_saved_model_loads_and_a_damaged_one_is_named(tmp_path):
         lrt.load(path)
     with pytest.raises(InputError, match="Did you mean 'variance'"):
         lrt.load("varaince")
+
+
+def test_a_model_without_position_codes_takes_a_longer_context():
+    episodes = lrt.sample("mean", 200, torch.Generator().manual_seed(0), context=64)
+    logits = lrt.load("mean-robust")(*episodes.inputs)
+    assert ((logits > 0) == episodes.label).float().mean() > 0.7

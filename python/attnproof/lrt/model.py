@@ -69,8 +69,8 @@ class InContextClassifier(nn.Module):
         """The logits (batch,) that each query's label is 1.
 
         `context_x` is (batch, points, features), `context_y` is (batch, points) of 0 or 1, and
-        `query` is (batch, features). Raises InputError for other shapes or labels, more points than
-        the architecture's `context`, and values that are not finite.
+        `query` is (batch, features). Raises InputError for other shapes or labels, for values that are not
+        finite, and for more points than the model has position codes, if it has any.
         """
         given = {"context_x": context_x, "context_y": context_y, "query": query}
         x, y, q = (as_real_tensor(v, name).to(self.readout.weight) for name, v in given.items())
@@ -96,6 +96,7 @@ class InContextClassifier(nn.Module):
             raise InputError(
                 f"context_x has shape {tuple(x.shape)}; expected (batch, points, {features})"
             )
-        if not 1 <= x.shape[1] <= longest:
+        # Only the position codes limit the context.
+        if x.shape[1] < 1 or (x.shape[1] > longest and self.positions is not None):
             raise InputError(f"the context has {x.shape[1]} points; the model takes 1 to {longest}")
         check_inputs(x, y, q)

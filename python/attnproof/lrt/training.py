@@ -50,7 +50,7 @@ def accuracy(logits: Tensor, labels: Tensor) -> float:
 
 
 def train(workspace: Workspace) -> Result:
-    """Trains one model, as a job of the runner. Its settings hold a `recipe` and an `architecture`."""
+    """Trains one model for the runner. The settings hold a `recipe` and an `architecture`."""
     settings, seed = workspace.job.settings, workspace.job.seed
     recipe = Recipe(**settings["recipe"])
     model = InContextClassifier(Architecture(**settings["architecture"])).to(workspace.device)

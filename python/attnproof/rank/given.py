@@ -29,7 +29,7 @@ class Given:
     fault: str = ""
 
     def curve(self) -> Curve:
-        """The curve that was given. Raises InputError if it is faulty; the caller adds the place."""
+        """The curve that was given. Raises InputError if faulty; the caller adds the place."""
         if self.fault:
             raise InputError(self.fault)
         return table.named_curve(self.text)

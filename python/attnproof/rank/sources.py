@@ -141,7 +141,7 @@ def _titled(table: Table, names: Iterable[str]) -> list[int]:
 
 
 def _curve_columns(table: Table) -> list[int]:
-    """The columns that give the curve: the coefficients, or else the equation, or else the label."""
+    """The curve's columns: the coefficients, or else the equation, or else the label."""
     # An equation has no a5, so beside one the others are traces.
     columns = [] if _titled(table, ["a5"]) else _titled(table, Curve._fields)
     columns = columns or _titled(table, (*_EQUATIONS, *_LABELS))[:1]

@@ -56,7 +56,7 @@ def logits_of(model: RankTransformer, inputs: Tensor) -> Tensor:
 
 
 def train(workspace: Workspace) -> Result:
-    """Trains one model, as a job of the runner. Its settings hold a `recipe` and an `architecture`."""
+    """Trains one model for the runner. The settings hold a `recipe` and an `architecture`."""
     settings, seed = workspace.job.settings, workspace.job.seed
     recipe = Recipe(**settings["recipe"])
     rows = training_rows(recipe.split)[: recipe.classes]

@@ -27,7 +27,7 @@ def fit(
     loss_at: Callable[[int], Tensor],
     validate: Callable[[], dict[str, float]],
 ) -> Result:
-    """Trains by Adam, without clipping, for the job's `steps`. With `decay`, the `rate` falls to 0."""
+    """Trains by unclipped Adam for the job's `steps`. With `decay`, the `rate` falls to 0."""
     settings = workspace.job.settings
     steps, schedules = settings["steps"], torch.optim.lr_scheduler
     optimiser = torch.optim.Adam(model.parameters(), settings["rate"], fused=True)

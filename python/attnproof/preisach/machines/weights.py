@@ -90,7 +90,7 @@ def _second_layer(machine: Machine, encoding: Encoding) -> list[Token]:
 
 
 def _table(machine: Machine, encoding: Encoding, z: int, scales: tuple[Fraction, ...]) -> Token:
-    """The transition table that the MLP looks up: for each case, the next token."""
+    """The next token in the case `z`: one entry of the table that the MLP looks up."""
     control, pair = divmod(z, (encoding.symbols + 1) ** 2)
     if control >= encoding.controls:
         return encoding.resting(control - encoding.controls, scales)
