@@ -69,8 +69,8 @@ class InContextClassifier(nn.Module):
         """The logits (batch,) that each query's label is 1.
 
         `context_x` is (batch, points, features), `context_y` is (batch, points) of 0 or 1, and
-        `query` is (batch, features). Raises InputError for other shapes or labels, for values that are not
-        finite, and for more points than the model has position codes, if it has any.
+        `query` is (batch, features). Raises InputError for other shapes or labels, for values that
+        are not finite, and for more points than the model has position codes, if it has any.
         """
         given = {"context_x": context_x, "context_y": context_y, "query": query}
         x, y, q = (as_real_tensor(v, name).to(self.readout.weight) for name, v in given.items())
