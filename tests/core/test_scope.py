@@ -78,3 +78,18 @@ def test_a_moved_theorem_is_found_and_keeps_its_token(project):
     assert "another text or file for Sorting.sort_sort" in errors
     project.passes("--update-lock")
     assert not project.passes(token)["citations"][0]["superseded"]
+
+
+def test_what_lies_in_the_folder_of_a_modules_name_does_not_stand_in_its_way(project):
+    # The replay of Sorting.Step takes in every compiled module under Sorting/Step/.
+    later = "import Sorting.Other\ntheorem Sorting.{} : 2 < 3 := Sorting.other\n"
+    project.write({f"Sorting/Step/{name}.lean": later.format(name) for name in ("Gone", "Old")})
+    project.passes()
+    (project.root / "Sorting/Step/Gone.lean").unlink()
+    project.write({"Sorting/Step/Old.lean": "", "Sorting/Other.lean": ""})
+    project.edit("Sorting/Step.lean", "by decide", "Nat.le.refl")
+    project.edit("Sorting/Twice.lean", "import", "import Sorting.Other\nimport")
+    project.passes("sort.idempotent")
+
+    project.write({"Sorting/Step/New.lean": "This does not compile."})
+    project.passes("sort.idempotent")

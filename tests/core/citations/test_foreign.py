@@ -72,7 +72,7 @@ def test_typesetting_does_not_hide_one(written, project):
 
 
 def test_one_that_has_lost_its_project_gets_a_warning_and_prose_gets_none(sorting):
-    prose = f"Built: tool@{DIGITS * 2}01234567. Mail: me@example.org"
+    prose = f"Built: tool@{DIGITS * 2}01234567. Mail: me@example.org. On sorting: see @roe."
     sorting.write({"a.md": f"{sorting.token()}\n\n{prose}\n\nSee tree.count@{DIGITS}."})
     (warning,) = sorting.passes("a.md", "--quick")["warnings"]
     assert f"a.md:5: tree.count@{DIGITS} looks like the end of another project's token" in warning

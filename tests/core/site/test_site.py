@@ -59,7 +59,7 @@ def test_a_claims_page_has_its_parts(site):
     )
     for words in ("update_is_posterior", "def update", "attnproof:bp.update@", "⊢ a &lt; b"):
         assert words in update
-    assert ("exactly as constructed" in routing, "tactic steps" in routing) == (True, False)
+    assert ("weights equal the matrices" in routing, "tactic steps" in routing) == (True, False)
     assert "78.33" in measured
 
 

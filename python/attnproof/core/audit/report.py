@@ -108,6 +108,7 @@ def run_audit(
     with workspace.locked(), ThreadPoolExecutor(1) as pool:
         for memory in workspace.scratch.glob("*.json") if afresh else ():
             memory.unlink()
+        workspace.remove_orphans()
         early = set(modules) - parents if len(modules) == len(everything) else set()
         replaying = pool.submit(replay, workspace, _stamps(workspace, early))
         wanted = set(theorems)
@@ -121,13 +122,15 @@ def run_audit(
                 # Two of them declare one name, so each half is tried by itself.
                 groups += [group[: len(group) // 2], group[len(group) // 2 :]]
         audit.refused_modules.update(replaying.result())
-    # For the same reason, what lies under one that does declare something must be up to date.
-    under = [m for m in everything for p in parents & audit.declaring if m.startswith(f"{p}.")]
-    if unbuilt := set(under) - audit.imported:
-        workspace.build(unbuilt)
-    with workspace.locked():
         late = (audit.imported - early - parents) | (parents & audit.declaring)
-        audit.refused_modules.update(replay(workspace, _stamps(workspace, late)))
+        refused = replay(workspace, _stamps(workspace, late))
+    # For the same reason, a module may be refused for an old build of one that lies under it.
+    under = {m for m in everything for parent in refused if m.startswith(f"{parent}.")}
+    if unbuilt := under - audit.imported:
+        workspace.build(unbuilt)
+        with workspace.locked():
+            refused = replay(workspace, _stamps(workspace, refused))
+    audit.refused_modules.update(refused)
     return audit
 
 

@@ -100,7 +100,8 @@ class Scheme:
                     project = self.project if is_like_ours else ""
             if project.endswith(self.project):
                 # Prose can look alike, as in "sorting: a tool. Ask me@example.org".
-                is_token = len(words) == 1 or is_like_ours or bool(_ENOUGH_DIGITS.match(digits))
+                is_whole = len(words) == 1 and not re.search(r"\s@", found[0])
+                is_token = is_whole or is_like_ours or bool(_ENOUGH_DIGITS.match(digits))
             else:
                 # With spaces it may be prose about a git revision, as in "Built: tool@0a1b...".
                 is_token = len(digits) in (DIGITS, 64) or not re.search(r"\s", found[0])

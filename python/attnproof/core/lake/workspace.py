@@ -100,6 +100,14 @@ class Workspace:
         paths = (folder / name for folder in self._search_path("LEAN_PATH"))
         return next((path for path in paths if path.exists()), None)
 
+    def remove_orphans(self) -> None:
+        """Lake keeps the compiled form of a deleted module, and a replay would come upon it."""
+        built = self.folder / ".lake" / "build" / "lib" / "lean"
+        current = set(map(self.compiled, self.modules))
+        for library in self.project.settings.libraries:
+            for path in set(built.joinpath(*library.split(".")).rglob("*.olean")) - current:
+                path.unlink()
+
     @property
     def packages(self) -> list[dict[str, Any]]:
         """Those that the project requires, as Lake's manifest lists them."""
