@@ -1,8 +1,8 @@
 import json
 
 from attnproof.bp import weights
+from attnproof.core.audit import scope
 from attnproof.core.audit.report import run_audit
-from attnproof.core.verification import run as bridge
 from attnproof.core.verification.run import verify
 from support import attnproof
 
@@ -38,6 +38,6 @@ def test_python_that_drifts_from_the_theorem_fails_its_claim(monkeypatch):
 
 def test_a_deep_verification_uses_the_kernel(monkeypatch):
     # Replaying the whole library takes minutes. The small project of test_audit covers that part.
-    monkeypatch.setattr(bridge, "run_audit", lambda *given, afresh: run_audit(*given))
+    monkeypatch.setattr(scope, "run_audit", lambda *given: run_audit(*given[:-1]))
     found = verify(["bp.routing"], deep=True)
     assert [(check.name, check.level) for check in found.checks] == [("bp.weights", "kernel")]

@@ -106,6 +106,8 @@ class Claim(Entry, frozen=True):
     experiment: str = ""
     #: `module:name` of the Python that implements it.
     code: tuple[str, ...] = ()
+    #: Why its experiment is too unlike the paper's to tell whether the claim holds, if it is.
+    inconclusive: str = ""
     #: What an open claim lacks.
     missing: str = ""
     #: Filled in from the file that it stands in.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from attnproof.ledger.entries import Claim, Ledger, load_ledger
 from attnproof.ledger.errata import Erratum, read_errata
@@ -11,6 +11,9 @@ from attnproof.ledger.project import Project
 
 if TYPE_CHECKING:
     from attnproof.ledger.record import Record
+
+#: How a measured claim's figures compare with the paper's. `ours` if the paper gives none.
+Outcome = Literal["agrees", "partly", "disagrees", "inconclusive", "ours"]
 
 STALE = f"the ledger has changed since the last audit, so {RELOCK}."
 
@@ -40,6 +43,17 @@ class Library:
         from attnproof.ledger.record import find_record
 
         return find_record(claim.id, self.assets_of(claim)) if claim.experiment else None
+
+    def outcome_of(self, claim: Claim) -> Outcome | None:
+        """None unless the claim has a record."""
+        if not claim.experiment or not (record := self.record_of(claim)):
+            return None
+        if claim.inconclusive:
+            return "inconclusive"
+        met = [figure.agrees for figure in record.figures if figure.agrees is not None]
+        if not met:
+            return "ours"
+        return "agrees" if all(met) else "partly" if any(met) else "disagrees"
 
 
 def open_library(project: Project) -> Library:

@@ -54,6 +54,7 @@ def test_the_sentence_says_how_far_the_claim_goes(library):
     for claim_id, words in {
         "lrt.neyman-pearson": "proves in Lean 4 a narrowed form of a claim of Chaudhry and Gadkari",
         "preisach.efo": "refutes in Lean 4 its own reading of a claim of Frydrych",
+        "symbols.ltl": "too unlike the paper's to tell",
         "lrt.shift": "not all of its figures agree",
     }.items():
         assert words in writing.cite(library, [claim_id], "markdown")

@@ -20,9 +20,19 @@ def test_a_measurement_that_disagrees_is_never_said_to_hold(capsys, token):
     assert "measured claims" in quick(capsys).splitlines()[-1]
     assert "DISAGREE" not in quick(capsys, "rank.mestre-nagao", "rank.patching", "bp.update")
     report = json.loads(quick(capsys, "rank.l-value", "rank.mestre-nagao", "--json"))
-    agrees = {claim["id"]: claim["agrees"] for claim in report["claims"]}
-    assert agrees == {"rank.l-value": False, "rank.mestre-nagao": True}
+    outcomes = {claim["id"]: claim["outcome"] for claim in report["claims"]}
+    assert outcomes == {"rank.l-value": "disagrees", "rank.mestre-nagao": "agrees"}
     assert "DISAGREE" in report["summary"]
+
+
+def test_a_run_that_is_too_small_neither_agrees_nor_disagrees(capsys):
+    printed = quick(capsys, "symbols.ablations")
+    assert printed.endswith("Our runs are INCONCLUSIVE for symbols.ablations.\n")
+    assert "DISAGREE" not in printed
+    app(["claims", "--json"], standalone_mode=False)
+    outcomes = {c["id"]: c["outcome"] for c in json.loads(capsys.readouterr().out)["claims"]}
+    names = "symbols.ablations", "lrt.shift", "preisach.tasks", "bp.update"
+    assert [outcomes[name] for name in names] == ["inconclusive", "partly", "ours", None]
 
 
 def test_the_last_line_counts_only_the_work_that_was_done(library):
@@ -35,7 +45,7 @@ def test_the_last_line_counts_only_the_work_that_was_done(library):
         CheckResult("rank.mestre-nagao", "class", True, "sampled", ""),
     ]
     done = Verification(claims, checks, audited=True)
-    assert summary(Report("rechecked", done, [], ["a"], {"rank.mestre-nagao": True})) == (
+    assert summary(Report("rechecked", done, [], ["a"], {"rank.mestre-nagao": "agrees"})) == (
         "Checked 2 claims, with 3 theorems audited, 1 certificate accepted by Lean's checker, "
         "1 experiment record read, 1 checkpoint rerun on a sample: 1 proved, 1 measured. "
         "See the 1 warning."

@@ -27,10 +27,13 @@ _GROUP = re.compile(
     r"^the |\s(and|&)\s|,.*,|\b(team|project|group|community|collaboration|authors)$", re.IGNORECASE
 )
 _VERBS = {"proved": "proves in Lean 4", "refuted": "refutes in Lean 4", "measured": "measures"}
-_AGREEMENT = {
-    True: ", and its figures agree with the paper's",
-    False: ", and not all of its figures agree with the paper's",
-    None: ", with no figure of the paper's to compare",
+_OUTCOMES = {
+    "agrees": ", and its figures agree with the paper's",
+    "partly": ", and not all of its figures agree with the paper's",
+    "disagrees": ", and its figures do not agree with the paper's",
+    "inconclusive": ", in a run too unlike the paper's to tell whether that holds",
+    "ours": ", with no figure of the paper's to compare",
+    None: "",
 }
 
 
@@ -77,8 +80,7 @@ def reference(library: Library, claim_id: str) -> Reference:
         raise CheckFailed(f"{claim.id} is open, so it cannot be cited. Missing: {claim.missing}")
     if withdrawal := library.withdrawal(pin.fingerprint):
         raise CheckFailed(f"{claim.id} was {withdrawal}")
-    record = library.record_of(claim) if pin.status == "measured" else None
-    outcome = _AGREEMENT[record.agrees] if record else ""
+    outcome = _OUTCOMES[library.outcome_of(claim)]
     paper, scheme = library.ledger.papers[claim.paper], Scheme.of(library)
     token, key = scheme.token(claim.id, pin.fingerprint), scheme.key_prefix + claim.id
     return Reference(claim, pin, paper, library.project.settings, token, key, outcome)

@@ -55,7 +55,11 @@ def claims(
     ]
     ok = all(pin is not None for _, pin in listed)
     if as_json:
-        entries = [claim_json(claim, pin or Pin(), [] if pin else [STALE]) for claim, pin in listed]
+        entries = [
+            claim_json(claim, pin or Pin(), [] if pin else [STALE])
+            | {"outcome": library.outcome_of(claim)}
+            for claim, pin in listed
+        ]
         output.print_json({"ok": ok, "claims": entries})
     else:
         rows = output.table("Claim", "Status", "Relation", "Statement")
@@ -102,6 +106,7 @@ def show(
         raise typer.Exit(1)
     if pin.status == "refuted":
         _field("Refuted", f"as worded here. True instead: {', '.join(claim.instead)}")
+    _field("Inconclusive", claim.inconclusive)
     _field("Missing", claim.missing if pin.status == "open" else "")
     for erratum in library.errata_of(claim):
         _field("Erratum", str(erratum))

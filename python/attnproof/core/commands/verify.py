@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from attnproof.core.citations.standing import Standing
     from attnproof.core.verification.referee import Depth, Report
 
-_AGREEMENT = {
-    True: "the figures agree with the paper's",
-    False: "some figures DISAGREE with the paper's",
-    None: "the paper has no figure to compare",
+_OUTCOMES = {
+    "agrees": "the figures agree with the paper's",
+    "partly": "some figures DISAGREE with the paper's",
+    "disagrees": "the figures DISAGREE with the paper's",
+    "inconclusive": "INCONCLUSIVE, since the run is too unlike the paper's",
+    "ours": "the paper has no figure to compare",
 }
 
 
@@ -87,7 +89,7 @@ def _as_json(report: "Report") -> dict[str, Any]:
         "depth": report.depth,
         "claims": [
             claim_json(r.claim, r.pin, r.problems or list(filter(None, [failed.get(r.claim.id)])))
-            | {"agrees": report.agreement.get(r.claim.id)}
+            | {"outcome": report.outcomes.get(r.claim.id)}
             for r in found.claims
         ],
         "citations": [
@@ -132,8 +134,8 @@ def _print_citation(cited: "Citation", standing: "Standing", report: "Report") -
         status: str = "REFUTED, as worded here" if pin.status == "refuted" else pin.status
         if standing.superseded:
             status += "; superseded, so see `attnproof show` for today's statement"
-        elif claim.id in report.agreement:
-            status += f"; {_AGREEMENT[report.agreement[claim.id]]}"
+        elif claim.id in report.outcomes:
+            status += f"; {_OUTCOMES[report.outcomes[claim.id]]}"
         fields |= {
             "Claim": pin.statement,
             "Status": f"{status} ({pin.relation})",
@@ -163,8 +165,8 @@ def _print_claims(report: "Report") -> None:
         claim, pin = result.claim, result.pin
         levels = sorted({c.level for c in found.checks if c.name in (claim.id, *claim.checks)})
         notes = [counted(len(pin.theorems), "theorem")] if pin.theorems else []
-        if claim.id in report.agreement:
-            notes.append(_AGREEMENT[report.agreement[claim.id]])
+        if claim.id in report.outcomes:
+            notes.append(_OUTCOMES[report.outcomes[claim.id]])
         notes += [f"code {level}" for level in levels]
         if pin.status == "refuted":
             notes.append(f"see {', '.join(claim.instead)}")

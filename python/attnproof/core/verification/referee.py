@@ -12,7 +12,7 @@ from attnproof.core.citations.standing import Standing, standing_of
 from attnproof.core.citations.tokens import Scheme
 from attnproof.core.verification.results import Verification, look_up
 from attnproof.errors import InputError
-from attnproof.ledger.library import Library, open_library
+from attnproof.ledger.library import Library, Outcome, open_library
 from attnproof.ledger.project import Project, find_project
 
 #: `recorded` only reads the lock.
@@ -26,9 +26,8 @@ class Report:
     citations: list[tuple[Citation, Standing]]
     #: Tokens that were not checked, and parts of documents that could not be read.
     warnings: list[str]
-    #: For each measured claim, whether all of its figures agree with the paper's. It is None if
-    #: the paper gives none.
-    agreement: dict[str, bool | None]
+    #: For each measured claim, how its figures compare with the paper's.
+    outcomes: dict[str, Outcome]
 
     @property
     def ok(self) -> bool:
@@ -78,7 +77,7 @@ def referee(
     standings = [_after(verification, found) for found in standings]
     cited = list(zip(citations, standings, strict=True))
     return Report(
-        depth, verification, cited, warnings + verification.notes, _agreement(verification, library)
+        depth, verification, cited, warnings + verification.notes, _outcomes(verification, library)
     )
 
 
@@ -87,10 +86,9 @@ def _standing(citation: Citation, library: Library) -> Standing:
     return replace(standing, problem=citation.problem or standing.problem)
 
 
-def _agreement(verification: Verification, library: Library) -> dict[str, bool | None]:
+def _outcomes(verification: Verification, library: Library) -> dict[str, Outcome]:
     measured = (result.claim for result in verification.claims if result.pin.status == "measured")
-    records = map(library.record_of, measured)
-    return {record.claim: record.agrees for record in records if record}
+    return {claim.id: outcome for claim in measured if (outcome := library.outcome_of(claim))}
 
 
 def _sort_out(

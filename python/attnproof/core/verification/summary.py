@@ -25,9 +25,10 @@ def summary(report: Report) -> str:
         failed = sum(bool(standing.problem) for _, standing in report.citations)
         where = f" for {counted(failed, 'citation')}" if failed else ""
         sentences.insert(0, f"Verification FAILED{where}.")
-    if differing := [name for name, agrees in report.agreement.items() if agrees is False]:
-        names = ", ".join(differing) if len(differing) < 4 else f"{len(differing)} measured claims"
-        sentences.append(f"Some of our figures DISAGREE with the paper's for {names}.")
+    if differing := _with_outcome(report, "partly", "disagrees"):
+        sentences.append(f"Some of our figures DISAGREE with the paper's for {differing}.")
+    if unclear := _with_outcome(report, "inconclusive"):
+        sentences.append(f"Our runs are INCONCLUSIVE for {unclear}.")
     if any(standing.pin and standing.pin.status == "refuted" for _, standing in report.citations):
         sentences.append("A cited claim is REFUTED: see that the text says so.")
     if superseded := sum(standing.superseded for _, standing in report.citations):
@@ -37,6 +38,11 @@ def summary(report: Report) -> str:
     if report.warnings:
         sentences.append(f"See the {counted(len(report.warnings), 'warning')}.")
     return " ".join(sentences)
+
+
+def _with_outcome(report: Report, *outcomes: str) -> str:
+    names = [name for name, outcome in report.outcomes.items() if outcome in outcomes]
+    return ", ".join(names) if len(names) < 4 else f"{len(names)} measured claims"
 
 
 def _depth(report: Report) -> str:
@@ -49,7 +55,7 @@ def _depth(report: Report) -> str:
         (len(theorems) if found.audited else 0, "theorem", "audited"),
         (levels["checked"], "certificate", "accepted by Lean's checker"),
         (levels["kernel"], "certificate", "confirmed by Lean's kernel"),
-        (len(report.agreement), "experiment record", "read"),
+        (len(report.outcomes), "experiment record", "read"),
         (levels["sampled"], "checkpoint", "rerun on a sample"),
         (levels["recomputed"], "checkpoint", "rerun in full"),
     ]
