@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constr
 # pip would compile the bytecode on one core. A few files of torch are for a newer Python.
 COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib python || true
 
-.PHONY: setup verify lock lint test wheel-test benchmark
+.PHONY: setup verify lock lint test wheel-test floors-test benchmark
 
 # The shim puts `lake` on the PATH of an activated environment.
 setup: .venv/.installed
@@ -27,11 +27,14 @@ lint: .venv/.installed-dev
 test: setup .venv/.installed-dev
 	$(BIN)/lake build --wfail
 	$(BIN)/attnproof verify
-	$(MAKE) --no-print-directory lint wheel-test
+	$(MAKE) --no-print-directory lint wheel-test floors-test
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 wheel-test: setup .venv/.installed-dev
 	sh tests/wheel.sh
+
+floors-test: .venv/.installed-dev
+	$(BIN)/python scripts/check_floors.py
 
 benchmark: setup .venv/.installed-dev
 	$(BIN)/python benchmarks/inference.py
