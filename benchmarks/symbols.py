@@ -57,7 +57,8 @@ def speed(with_compile: bool) -> None:
         """Examples a second, forward and backward."""
         started = time.process_time()
         for part in (part for batch in steps for part in batch):
-            torch.autograd.backward(model.loss(*map(vocabulary.encode, zip(*part, strict=True))))
+            source, target = map(vocabulary.encode, zip(*part, strict=True))
+            torch.autograd.backward(model.loss(source, target))
         return len(steps) * recipe.batch / (time.process_time() - started + waiting * len(steps))
 
     def report(name: str, measure: Callable[[], float]) -> None:

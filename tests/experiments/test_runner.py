@@ -16,13 +16,16 @@ from distributed import LocalCluster
 from attnproof import assets
 from attnproof.core.audit.pins import assess
 from attnproof.core.audit.report import Audit
+from attnproof.core.audit.scope import Scope
 from attnproof.errors import InputError
 from attnproof.experiments import executors
 from attnproof.experiments.recheck import recheck
 from attnproof.experiments.runner import publish, reproduce
-from attnproof.ledger.entries import Ledger
-from attnproof.ledger.project import Project
-from attnproof.ledger.record import read_record
+from attnproof.ledger.entries import Ledger, Paper
+from attnproof.ledger.library import Library
+from attnproof.ledger.lock import Lock
+from attnproof.ledger.project import Project, Settings
+from attnproof.ledger.record import read_record, record_path
 
 HERE = Path(__file__).parent
 RESUMED = [*range(toy.PAUSE_AT + 1), *range(30, toy.STEPS)]
@@ -108,12 +111,12 @@ def test_a_scheduler_address_that_makes_no_sense_is_bad_input():
 
 @pytest.fixture
 def published(reference, tmp_path):
-    publish(reference, toy.CLAIM, tmp_path)
-    return tmp_path
+    publish(reference, toy.CLAIM, tmp_path / "assets")
+    return tmp_path / "assets"
 
 
 def edit_record(folder, edit):
-    path = assets.record_path(toy.CLAIM.id, folder)
+    path = record_path(toy.CLAIM.id, folder)
     record = json.loads(path.read_text())
     edit(record)
     path.write_text(json.dumps(record))
@@ -124,13 +127,16 @@ def complaints(folder):
 
 
 def findings(folder):
-    ledger = Ledger({}, {toy.CLAIM.id: toy.CLAIM}, {})
-    found = assess(Project(folder, folder), ledger, Audit([], [], {}, {}, {}))
+    """In a project whose one ledger lies beside this folder of assets."""
+    project = Project(folder.parent, Settings("toy", ("Toy",), ("claims.toml",)))
+    papers, files = {"toy": Paper("toy", "Toy", ("A",))}, {"toy": folder.parent / "claims.toml"}
+    library = Library(project, Ledger(papers, {toy.CLAIM.id: toy.CLAIM}, {}, files), Lock(), [])
+    found = assess(Scope(library, [toy.CLAIM]), Audit())
     return found.lock.claims[toy.CLAIM.id], found.claim_problems[toy.CLAIM.id]
 
 
 def test_only_a_committed_full_record_makes_a_claim_measured(published):
-    assert findings(published / "elsewhere")[0].status == "open"
+    assert findings(published / "elsewhere" / "assets")[0].status == "open"
     assert (findings(published)[0].status, complaints(published)) == ("measured", "")
     edit_record(published, lambda record: record.update(preset="quick"))
     pin, problems = findings(published)

@@ -71,4 +71,4 @@ EXPERIMENT = Experiment(
     ships={"fast": 0},
     sample={"data": "sample"},
 )
-CLAIM = Claim("toy.learns", "It learns.", "code", "ours", "Much.", experiment="toy:EXPERIMENT")
+CLAIM = Claim("toy.learns", "It learns.", "ours", "Much.", experiment="toy:EXPERIMENT", paper="toy")

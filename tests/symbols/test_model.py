@@ -1,12 +1,15 @@
 import itertools
+import json
 
 import pytest
 import torch
 
 from attnproof import symbols
 from attnproof.errors import InputError
+from attnproof.symbols import sublayers
 from attnproof.symbols.positions import tree_codes
 from attnproof.symbols.streams import Streams
+from support import ROOT
 
 FIXED = 6
 SOURCE = torch.tensor([[3, 9, 4, 7, 9, 6, 1], [5, 8, 1, 0, 0, 0, 0], [3, 4, 5, 1, 0, 0, 0]])
@@ -23,7 +26,8 @@ each_option = pytest.mark.parametrize("attention", OPTIONS, ids=" ".join)
 
 def build(kind=symbols.SymbolInvariantTransformer, **options):
     torch.manual_seed(0)
-    return kind(FIXED, 16, heads=2, arities=[0, 0, 0, 2, 2, 1], **options).double().eval()
+    arities = [0, 0, 0, 2, 2, 1]
+    return kind(FIXED, 16, heads=2, arities=arities, tree_bias=True, **options).double().eval()
 
 
 @each_option
@@ -137,6 +141,27 @@ def test_a_plain_loop_learns_to_reverse_symbols_that_it_never_saw():
         model.loss(source, source.flip(1)).backward()
         optimiser.step()
     assert model.generate(torch.tensor([[900, 17, 44]])).tolist() == [[44, 17, 900, 1]]
+
+
+def test_caution_favours_the_end_in_the_loss_alone():
+    model, target = build(scale=4), torch.tensor([[7, 1]])
+    logits = model(SOURCE[:1], torch.tensor([[2, 7]]))[0].detach()
+    logits[:, 1] += 3
+    expected = torch.nn.functional.cross_entropy(logits, target[0])
+    assert model.loss(SOURCE[:1], target, caution=3).item() == pytest.approx(float(expected))
+
+
+def test_long_inputs_get_the_same_attention_from_the_fused_kernel(monkeypatch):
+    model = build()
+    expected = model(SOURCE, PREFIX)
+    monkeypatch.setattr(sublayers, "_SHORT", 0)
+    torch.testing.assert_close(model(SOURCE, PREFIX), expected)
+
+
+def test_a_checkpoint_of_the_first_release_gives_the_logits_that_it_gave():
+    model = symbols.load(ROOT / "tests/stored/symbols.v1.safetensors")
+    stored = json.loads((ROOT / "tests/stored/symbols.v1.logits.json").read_text())
+    torch.testing.assert_close(model(SOURCE, PREFIX)[:, -1, :FIXED], torch.tensor(stored))
 
 
 def test_conversion_keeps_the_weights():

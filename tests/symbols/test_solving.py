@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from attnproof import symbols
 from attnproof.cli import app
 from attnproof.errors import InputError
-from attnproof.symbols.logic import generators
+from attnproof.symbols.logic import generators, tableau
 from attnproof.symbols.logic.polish import SYMBOLS, renamed
 from attnproof.symbols.solving import Solver, shipped_solver
 
@@ -66,3 +66,10 @@ def test_a_formula_past_the_models_limit_is_left_to_the_exact_solver():
     assert symbols.solve("prop", "!" * 101 + "a") == "a0"
     with pytest.raises(InputError, match="limit of 100 tokens"):
         symbols.guess("prop", "!" * 101 + "a")
+
+
+def test_an_answer_that_the_judge_cannot_decide_is_not_taken_for_right(monkeypatch):
+    solver = shipped_solver("ltl")
+    assert solver.is_right("Uab", "b;{1}")
+    monkeypatch.setattr(tableau, "MAX_WORK", 1)
+    assert not solver.is_right("Uab", "b;{1}")

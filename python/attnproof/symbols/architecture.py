@@ -10,6 +10,14 @@ ATTENTION = ("EP", "EA", "DP", "DA", "CP", "CA")
 
 @dataclass(frozen=True)
 class Architecture:
+    """The shape of an encoder-decoder.
+
+    `d_model` is its width, which its `heads` share, and `hidden` that of its feed-forwards.
+    `decoder_layers` is by default as many as the encoder's. `dropout` acts in training, and
+    `norm_first` puts each layer norm before its sublayer. `pad`, `end` and `start` are the ids of
+    those fixed tokens. Raises `InputError` for settings that do not fit together.
+    """
+
     #: Ids under this are fixed tokens, and all others are symbols.
     fixed_tokens: int
     d_model: int = 64
@@ -42,7 +50,9 @@ class Architecture:
                 f"pad, end and start must be three of the {self.fixed_tokens} fixed tokens; "
                 f"got {special}"
             )
-        if min(self.heads, self.d_model) < 1 or self.d_model % (self.heads * (1 + bool(self.rope))):
+        # RoPE turns pairs of coordinates.
+        pieces = 2 * self.heads if self.rope else self.heads
+        if min(self.heads, self.d_model) < 1 or self.d_model % pieces:
             raise InputError(f"{self.heads} heads cannot share a width of {self.d_model} evenly")
         for code in self.attention:
             if code not in ATTENTION:

@@ -30,10 +30,14 @@ def from_bytes(data: bytes, source: str = "checkpoint") -> EncoderDecoder:
 
 
 def save(model: EncoderDecoder, path: StrPath) -> None:
+    """Write `model`, with its architecture, to `path`. Raises `InputError` if it cannot."""
     write_atomically(path, to_bytes(model))
 
 
 def load(name: StrPath) -> EncoderDecoder:
-    """A shipped model (`prop` or `ltl`), or the one in a checkpoint file."""
+    """The shipped model of that `name` (`prop` or `ltl`), or the one in that checkpoint file.
+
+    Raises `InputError` if the file is missing, damaged, or holds another kind of model.
+    """
     path = checkpoint.locate("symbols", name, SHIPPED)
     return from_bytes(read_bytes(path), str(path))

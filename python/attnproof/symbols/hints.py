@@ -56,4 +56,5 @@ def subformula_chances(
 
 def _chance(event: Tables, given: Tables) -> NDArray[np.float32]:
     both: NDArray[np.float32] = np.bitwise_count(event & given).astype(np.float32)
-    return both / np.bitwise_count(given)
+    both /= np.bitwise_count(given)
+    return both

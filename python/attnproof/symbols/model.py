@@ -15,7 +15,8 @@ class SymbolInvariantTransformer(EncoderDecoder):
     """An encoder-decoder to which ids from `fixed_tokens` up are symbols with no identity.
 
     It runs one stream for each symbol of the source. There that symbol is the row ACTUAL of the
-    table, and every other is PLACEHOLDER. The keywords are those of `Architecture`.
+    table, and every other is PLACEHOLDER. `d_model` is its width, and the other `options` are those
+    of `Architecture`, which raises `InputError` for any that do not fit together.
     """
 
     def __init__(self, fixed_tokens: int, d_model: int = 64, **options: Any) -> None:
@@ -24,6 +25,7 @@ class SymbolInvariantTransformer(EncoderDecoder):
         self.table = nn.Parameter(torch.randn(fixed_tokens + 2, d_model))
 
     def unit_table(self) -> Tensor:
+        """The embedding rows, (rows, d_model), each of length 1."""
         return normalize(self.table, dim=1)
 
     def _streams(self, source: Tensor) -> Streams:

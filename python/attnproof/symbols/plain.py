@@ -19,9 +19,14 @@ _RANDOM_BITS = 5
 
 
 class PlainTransformer(EncoderDecoder):
-    """The same body with a single stream. The rows of its `symbols` symbols are `learned`, or
-    learned and `shuffled` among them on every training pass, or one learned part joined to a
-    `random` pattern of signs that is drawn anew on every training pass."""
+    """An ordinary encoder-decoder: the same body with a single stream.
+
+    Its table has rows for `fixed_tokens` and then for so many `symbols`. By `embedding`, those of
+    the symbols are `learned`; or learned and `shuffled` among them on every training pass; or one
+    learned part joined to a `random` pattern of signs that is drawn anew on every training pass.
+    `d_model` and the other `options` are those of `Architecture`. Raises `InputError` for any that
+    do not fit together.
+    """
 
     def __init__(
         self,
@@ -43,6 +48,7 @@ class PlainTransformer(EncoderDecoder):
         self.table = nn.Parameter(torch.randn(fixed_tokens + rows, width))
 
     def unit_table(self) -> Tensor:
+        """The embedding rows, (rows, d_model), each of length 1."""
         table, fixed = normalize(self.table, dim=1), self.architecture.fixed_tokens
         if self.embedding == "shuffled" and self.training:
             return torch.cat([table[:fixed], table[fixed + torch.randperm(self.symbols)]])
@@ -71,8 +77,11 @@ class PlainTransformer(EncoderDecoder):
 
 
 def convert(plain: PlainTransformer) -> SymbolInvariantTransformer:
-    """An invariant model with the same weights, to be tuned. The first two symbol rows become
-    ACTUAL and PLACEHOLDER, and no aggregated attention is added."""
+    """An invariant model with the weights of `plain`, to be tuned.
+
+    The first two symbol rows become ACTUAL and PLACEHOLDER, and no aggregated attention is added.
+    Raises `InputError` for a model with random embeddings.
+    """
     if plain.embedding == "random":
         raise InputError("a model with random embeddings has no symbol rows to convert")
     model = SymbolInvariantTransformer(**asdict(plain.architecture)).to(plain.table)

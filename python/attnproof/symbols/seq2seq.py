@@ -57,9 +57,13 @@ class EncoderDecoder(nn.Module):
     def forward(
         self, source: Tensor, target_prefix: Tensor, streams: Tensor | None = None
     ) -> Tensor:
-        """Logits (batch, prefix length, ids) for the token after each one of the prefix, which
-        begins with `start`. The ids run up to the largest given; those that the model cannot emit
-        get −∞. `streams` (batch, slots) may fix the symbol of each stream, with −1 for none."""
+        """Logits (batch, prefix length, ids) for the token after each one of the prefix.
+
+        `source` and `target_prefix`, which begins with `start`, are ids (batch, length), or
+        `InputError` is raised. The logits' ids run up to the largest given, and those that the
+        model cannot emit get −∞. `streams` (batch, slots) may fix the symbol of each stream, with
+        −1 for none.
+        """
         self._check(source, target_prefix)
         context = self._encode(source, None if streams is None else Streams.named(streams))
         cosines, columns = self._decode(target_prefix, context), self._columns(context.streams)
@@ -70,8 +74,11 @@ class EncoderDecoder(nn.Module):
         return logits.scatter(2, ids, self.scale.clone() * cosines)[..., :size]
 
     def loss(self, source: Tensor, target: Tensor, caution: float = 0.0) -> Tensor:
-        """The mean cross-entropy of the target's tokens. It is padded on the right and has no
-        `start`; a row without `end` gets one.
+        """The mean cross-entropy of the target's tokens.
+
+        `source` and `target` are ids (batch, length), padded on the right. The target has no
+        `start`, and a row without `end` gets one. Raises `InputError` if it holds a symbol that
+        its source lacks.
 
         `caution` is added to the logit of `end` in the loss alone. A model trained so learns a
         logit that is lower by as much, and stops only when it is sure that it may.
@@ -97,7 +104,11 @@ class EncoderDecoder(nn.Module):
         return -logits.log_softmax(1)[right].mean()
 
     def generate(self, source: Tensor, max_length: int = 100, beam: int = 1) -> Tensor:
-        """The best answer for each source, (batch, length), with `end` and then padding."""
+        """The best answer, by a search of width `beam`, to each row of `source` (batch, length).
+
+        The answers are (batch, at most `max_length`), each with `end` and then padding. Raises
+        `InputError` if the source is not such ids.
+        """
         return self.candidates(source, max_length, beam)[:, 0]
 
     @torch.no_grad()

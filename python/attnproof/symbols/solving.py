@@ -48,7 +48,11 @@ class Solver:
         return len(text) + 4 if self.task != "ltl" else 2 * len(text) + 10
 
     def is_right(self, text: str, answer: str) -> bool:
-        return answer == text if self.task == "copy" else judge(self.task, text, answer)
+        """An answer that is too hard for the judge counts as wrong."""
+        try:
+            return answer == text if self.task == "copy" else judge(self.task, text, answer)
+        except TooLarge:
+            return False
 
     def accuracy(self, texts: Sequence[str], beam: int = 3) -> float:
         """In percent."""
@@ -64,8 +68,8 @@ def shipped_solver(task: str) -> Solver:
 def guess(task: str, formula: str, beam: int = 3) -> str:
     """The shipped model's own answer, which may be wrong. Every published accuracy is of this.
 
-    `task` is `prop` or `ltl`, and the formula is in Polish notation. Raises `InputError` if it is
-    malformed, or has more than 100 tokens.
+    `task` is `prop` or `ltl`, `formula` is in Polish notation, and `beam` is the width of the
+    search. Raises `InputError` if the formula is malformed, or has more than 100 tokens.
     """
     readable = for_model(task, formula)
     return shipped_solver(task).candidates([readable], beam)[0][0]
@@ -83,13 +87,11 @@ def find_solution(task: str, formula: str, beam: int = 3) -> Solution:
     formula = checked(task, formula)
     if beam < 1:
         raise InputError(f"the beam must be at least 1; got {beam}")
-    try:
-        guesses = shipped_solver(task).candidates([for_model(task, formula)], beam)[0]
-    except TooLarge:
-        guesses = []
-    for answer in guesses:
-        with suppress(TooLarge):
-            if judge(task, formula, answer):
+    solver = shipped_solver(task)
+    # A formula past the model's limit goes straight to the exact solver.
+    with suppress(TooLarge):
+        for answer in solver.candidates([for_model(task, formula)], beam)[0]:
+            if solver.is_right(formula, answer):
                 return Solution(answer, "model")
     return Solution(exact_answer(task, formula), "exact solver")
 
@@ -97,7 +99,8 @@ def find_solution(task: str, formula: str, beam: int = 3) -> Solution:
 def solve(task: str, formula: str, beam: int = 3) -> str | None:
     """A right answer to the formula, or None if it is unsatisfiable.
 
-    `task` is `prop` or `ltl`, and the formula is in Polish notation. Raises `InputError` if it is
+    `task` is `prop` or `ltl`, and `formula` is in Polish notation. The model's best `beam` answers
+    are judged first, and then the exact solver is asked. Raises `InputError` if the formula is
     malformed, has more than 300 tokens, or is too hard for the exact solver.
     """
     return find_solution(task, formula, beam).answer

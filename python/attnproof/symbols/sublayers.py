@@ -87,8 +87,9 @@ class TreeBias(nn.Module):
         favoured = [itself, descendants, ancestors] if aggregated else [parent, first, later]
         table = torch.zeros(heads, *RELATIONS)
         for place, relation in enumerate(favoured):
+            # A token that has no such relative looks at itself.
+            table[place::4, *itself] = 0.5
             table[place::4, *relation] = 1
-        table[:, 0, 0] = table[:, 0, 0].clamp(min=0.5 * (torch.arange(heads) % 4 < 3).unsqueeze(1))
         self.table = nn.Parameter(table.flatten())
 
     def forward(self, relations: Tensor) -> Tensor:

@@ -31,7 +31,7 @@ def by_length(
     room = {length: each for length in lengths if length >= least}
     found: list[Example] = []
     seen: set[str] = set()
-    for _ in range(_DRAWS[part] * each * len(room)):
+    for _ in range(_DRAWS[part] * each * len(room) * lengths.step):
         if not room:
             break
         # Folding takes about half of what is drawn.
@@ -54,11 +54,13 @@ def by_length(
     return found
 
 
-def grid(task: str, part: Part, seed: int, each: int) -> Iterator[str]:
-    """Up to `each` formulas for each cell of the paper's grid."""
+def grid(
+    task: str, part: Part, seed: int, each: int, lengths: range = GRID_LENGTHS
+) -> Iterator[str]:
+    """Up to `each` formulas for each cell of the paper's grid, or of these of its lengths."""
     for count in GRID_SYMBOLS:
         random = Random(f"grid {task} {part} {seed} {count}")
-        for formula, _ in by_length(task, part, random, GRID_LENGTHS, each, count, True):
+        for formula, _ in by_length(task, part, random, lengths, each, count, True):
             yield formula
 
 
@@ -74,8 +76,8 @@ def _with_missing(formula: str, alphabet: str, random: Random) -> str:
 
 
 def _answer(task: str, formula: str) -> str | None:
-    """As in the paper, a formula is dropped if the solver gives up, and so is a tautology whose
-    assignment is empty."""
+    """None if the solver gives up. As in the paper such a formula is dropped, and so is a
+    propositional tautology, whose answer is empty."""
     try:
         return (ltl.find_trace if task == "ltl" else propositional.find_partial_assignment)(formula)
     except TooLarge:

@@ -11,12 +11,19 @@ def objection(task: str, formula: str, answer: str) -> str | None:
 
 
 def judge(task: str, formula: str, answer: str) -> bool:
-    """Whether every completion of the assignment, or every word of the trace, satisfies the
-    formula. A malformed answer is wrong, and a malformed formula raises `InputError`."""
+    """Whether every completion of an assignment, or every word of a trace, satisfies the formula.
+
+    `task` is `prop` or `ltl`, and `formula` and `answer` are in Polish notation. A malformed answer
+    is wrong. Raises `InputError` for a formula that is malformed or past a limit.
+    """
     return objection(task, formula, answer) is None
 
 
 def exact_answer(task: str, formula: str) -> str | None:
-    """An assignment to every symbol or a short trace, or None if the formula is unsatisfiable."""
+    """An assignment to every symbol or a short trace, or None if the formula is unsatisfiable.
+
+    `task` is `prop` or `ltl`, and `formula` is in Polish notation. No model has a part in it.
+    Raises `InputError` for a formula that is malformed or past a limit.
+    """
     formula = checked(task, formula)
     return (propositional.find_assignment if task == "prop" else ltl.find_trace)(formula)

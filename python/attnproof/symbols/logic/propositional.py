@@ -64,9 +64,9 @@ def objection(formula: str, answer: str) -> str | None:
         return "it names something that is not a symbol of the formula"
     values = {name: digit == "1" for name, digit in zip(names, digits, strict=True)}
     if _count_models(formula, values) < 2 ** (len(symbols) - len(values)):
-        return "the formula is false under it" + " for some values of the other symbols" * (
-            len(values) < len(symbols)
-        )
+        if len(values) < len(symbols):
+            return "the formula is false under it for some values of the other symbols"
+        return "the formula is false under it"
     return None
 
 
