@@ -3,6 +3,8 @@ open Lake DSL
 
 package attnproof where
   leanOptions := #[⟨`autoImplicit, false⟩, ⟨`warningAsError, true⟩]
+  -- The checkers' C compiles in half the time of -O3, and they run about as fast.
+  moreLeancArgs := #["-O1"]
 
 -- Libraries are built by glob, so a file that nobody imports is still checked.
 @[default_target]

@@ -15,5 +15,6 @@ import AttnProof.BP.Claims.Softmax
 import AttnProof.BP.Claims.Symmetry
 import AttnProof.BP.Claims.Tree
 import AttnProof.BP.Claims.Update
+import AttnProof.BP.RationalNetwork
 
-/-! # Transformers are Bayesian networks: the cited theorems -/
+/-! # Transformers are Bayesian networks: the cited theorems, and their use on a given network -/

@@ -1,9 +1,14 @@
-"""Another Lake project, with the names that Mathlib takes, uses a cited theorem."""
+"""Using the theorems from outside: the worked example, and another Lake project."""
 
 import json
+import re
 import shutil
 
 import pytest
+
+from support import ROOT
+
+EXAMPLE = (ROOT / "examples" / "Network.lean").read_text(encoding="utf-8")
 
 LAKEFILES = {
     "lakefile.toml": """
@@ -48,11 +53,13 @@ notation:67 "∑ " x:max " ∈ " s ", " body:67 => Finset.sum s fun x => body
 USE = """
 import Own
 import AttnProof
+open AttnProof hiding Real
 open AttnProof.BP
-open scoped AttnProof
 
 example : Real := ⟨id⟩
 example : ∑ x ∈ Finset.mk [1, 2, 3], x * x = 14 := rfl
+
+noncomputable example : Attention AttnProof.Real 2 := hardAttention
 
 theorem combined : update (3 / 4 : AttnProof.Real) (2 / 3) = {posterior} := by
   rw [update_eq_normalised_product (by grind [Uncertain]) (by grind [Uncertain])]
@@ -76,7 +83,7 @@ def build(workspace, folder, lakefile, posterior):
 
 @pytest.fixture(scope="module")
 def built(workspace):
-    workspace.build("+AttnProof")
+    workspace.build(["AttnProof"])
     return workspace
 
 
@@ -92,4 +99,35 @@ def test_a_false_use_does_not_build(built, tmp_path):
     status, output = build(built, tmp_path, "lakefile.toml", "5 / 7")
     errors = [line for line in output.splitlines() if line.startswith("error: Downstream.lean")]
     assert status != 0
-    assert errors == ["error: Downstream.lean:12:2: `grind` failed"], output
+    assert errors == ["error: Downstream.lean:14:2: `grind` failed"], output
+
+
+def compile_elsewhere(workspace, folder, source):
+    """As docs/lean.md says to, from a folder that is in no Lake project."""
+    (folder / "Network.lean").write_text(source, encoding="utf-8")
+    arguments = ["--dir", str(workspace.folder), "env", "lean", "Network.lean"]
+    with workspace.locked():
+        return workspace.toolchain.lake(arguments, folder)
+
+
+def test_the_worked_example_prints_what_its_page_shows(built, tmp_path):
+    assert re.findall(r"^import (.*)", EXAMPLE, re.MULTILINE) == ["AttnProof"]
+    status, output = compile_elsewhere(built, tmp_path, EXAMPLE)
+    assert status == 0, output
+    assert output.splitlines()[0] == "(9 : Rat)/13"
+    page = (ROOT / "docs" / "lean.md").read_text(encoding="utf-8")
+    assert output.strip() in page
+    shown = re.search(r"```lean\n(.*?)```", page, re.DOTALL)[1]
+    assert all(paragraph in EXAMPLE for paragraph in shown.strip().split("\n\n"))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("ofRat (9 / 13)", "ofRat (8 / 13)"), ("[4 / 5, 1 / 5]", "[4 / 5, 1 / 5, 0]")],
+    ids=["a wrong posterior", "a table of the wrong size"],
+)
+def test_the_worked_example_refuses_a_fault(built, tmp_path, right, wrong):
+    assert right in EXAMPLE
+    status, output = compile_elsewhere(built, tmp_path, EXAMPLE.replace(right, wrong))
+    assert status != 0
+    assert "error: Tactic `decide` proved that the proposition" in output, output

@@ -86,10 +86,6 @@ theorem ofRat_lt_ofRat : (ofRat p : R) < ofRat q ↔ p < q := by
 
 theorem ofRat_pos : (0 : R) < ofRat q ↔ 0 < q := by rw [← ofRat_zero, ofRat_lt_ofRat]
 
-theorem ofRat_inj : (ofRat p : R) = ofRat q ↔ p = q :=
-  ⟨fun h => Rat.le_antisymm (ofRat_le_ofRat.mp (Std.le_of_eq h))
-    (ofRat_le_ofRat.mp (Std.le_of_eq h.symm)), congrArg _⟩
-
 theorem ofRat_abs (q : Rat) : (ofRat (abs q) : R) = abs (ofRat q) := by
   simp only [abs, ofRat_nonneg, apply_ite ofRat, ofRat_neg]
 

@@ -16,21 +16,29 @@ def OnlySigmoidIsExact (R : Type) [ExpLogField R] : Prop :=
 
 variable {R : Type} [ExpLogField R]
 
-/-- Two ReLU units compute the log-odds of the posterior exactly. -/
+/-- `bp.only-activation` (Sections 3.5 and 10.4).
+
+Two ReLU units compute the log-odds of the posterior exactly. -/
 theorem relu_is_exact : (adder : Perceptron R 2 2).UpdatesExactly relu :=
   adder_updatesExactly fun z => by grind [relu]
 
-/-- So do two softplus units. -/
+/-- `bp.only-activation` (Sections 3.5 and 10.4).
+
+Two softplus units compute the log-odds of the posterior exactly. -/
 theorem softplus_is_exact : (adder : Perceptron R 2 2).UpdatesExactly softplus :=
   adder_updatesExactly softplus_sub_softplus_neg
 
-/-- The sigmoid is not the only exact activation: ReLU is one. -/
+/-- `bp.only-activation` (Sections 3.5 and 10.4).
+
+The sigmoid is not the only exact activation: ReLU is one. -/
 theorem not_only_sigmoid_is_exact : ¬ OnlySigmoidIsExact R := fun only => by
   have := sigmoid_pos (0 : R)
   rw [← only relu 2 adder relu_is_exact] at this
   grind [relu]
 
-/-- No number of hidden sigmoid units is exact, because they are bounded and log-odds are not. -/
+/-- `bp.only-activation` (Sections 3.5 and 10.4).
+
+No number of hidden sigmoid units is exact, because they are bounded and log-odds are not. -/
 theorem hidden_sigmoid_is_not_exact {hidden : Nat} (net : Perceptron R 2 hidden) :
     ¬ net.UpdatesExactly sigmoid := fun exact => by
   have large := exact _ _ (uncertain_sigmoid ((∑ u < hidden, abs (net.W₂ u)) + abs net.b₂))
@@ -39,7 +47,9 @@ theorem hidden_sigmoid_is_not_exact {hidden : Nat} (net : Perceptron R 2 hidden)
   rw [logit_update, logit_sigmoid, logit_sigmoid, abs_le] at bounded
   grind
 
-/-- In log-odds, the sum-product message through a positive table is two softplus units. -/
+/-- `bp.only-activation` (Sections 3.5 and 10.4).
+
+In log-odds, the sum-product message through a positive table is two softplus units. -/
 theorem factor_message_is_softplus {f : Bool → Bool → R} {incoming : Bool → R}
     (table : ∀ first second, 0 < f first second) (positive : ∀ state, 0 < incoming state) :
     messageLogOdds (pairwiseMessage f incoming) = log (f false true / f false false) +

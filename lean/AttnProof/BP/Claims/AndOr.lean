@@ -5,7 +5,9 @@ namespace AttnProof.BP
 
 variable {R : Type} [ExpLogField R] {n outcomes : Nat}
 
-/-- After the heads, and before the feed-forward, both operands of a gate stand in its token. -/
+/-- `bp.and-or` (Sections 8.1 and 8.2).
+
+After the heads, and before the feed-forward, both operands of a gate stand in its token. -/
 theorem attention_brings_both_operands {wires : Nat → Wire} (numbers : Nat → LogNumber R)
     {i : Fin n} {operation : Operation} {left right : Nat}
     (gate : wires i = .gate operation left right) (within : left < n ∧ right < n) :
@@ -18,7 +20,9 @@ theorem attention_brings_both_operands {wires : Nat → Wire} (numbers : Nat →
   rw [gate] at holds
   exact holds.2.2.2.2.2.2
 
-/-- If its operands hold the chances of independent events, a product gate, which adds their logs,
+/-- `bp.and-or` (Sections 8.1 and 8.2).
+
+If its operands hold the chances of independent events, a product gate, which adds their logs,
 holds after one pass the chance that both occur. -/
 theorem product_gate_is_and {wires : Nat → Wire} {numbers : Nat → LogNumber R} {i left right : Nat}
     (within : ∀ i < n, (wires i).Within n) (inRange : i < n)
@@ -29,7 +33,9 @@ theorem product_gate_is_and {wires : Nat → Wire} {numbers : Nat → LogNumber 
       space.chance fun ω => A ω && B ω := by
   rw [readToken_gate numbers within inRange gate, holdsA, holdsB, independent, Operation.apply]
 
-/-- If its operands hold the chances of exclusive events, a sum gate holds after one pass the
+/-- `bp.and-or` (Sections 8.1 and 8.2).
+
+If its operands hold the chances of exclusive events, a sum gate holds after one pass the
 chance that either occurs. -/
 theorem sum_gate_is_or {wires : Nat → Wire} {numbers : Nat → LogNumber R} {i left right : Nat}
     (within : ∀ i < n, (wires i).Within n) (inRange : i < n)
@@ -41,7 +47,9 @@ theorem sum_gate_is_or {wires : Nat → Wire} {numbers : Nat → LogNumber R} {i
   rw [readToken_gate numbers within inRange gate, holdsA, holdsB, space.chance_or exclusive,
     Operation.apply]
 
-/-- On Boolean inputs one sigmoid unit is OR or AND, within σ(-w/2). Only the bias differs. -/
+/-- `bp.and-or` (Sections 8.1 and 8.2).
+
+On Boolean inputs one sigmoid unit is OR or AND, within σ(-w/2). Only the bias differs. -/
 theorem sigmoid_gates_are_boolean {w : R} (nonneg : 0 ≤ w) (x y : Bool) :
     let bit (b : Bool) : R := if b then 1 else 0
     abs (sigmoid (w * (bit x + bit y - 1 / 2)) - bit (x || y)) ≤ sigmoid (-w / 2) ∧

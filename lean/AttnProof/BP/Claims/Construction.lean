@@ -10,7 +10,9 @@ namespace AttnProof.BP
 
 variable {R : Type} [ExpLogField R]
 
-/-- The one layer `gateLayer` computes exact posteriors on every finite factor graph. The wiring of
+/-- `bp.construction` (Theorems 1.2 and 7.1).
+
+The one layer `gateLayer` computes exact posteriors on every finite factor graph. The wiring of
 the prompt is chosen from the graph's shape alone, before its tables and the evidence are known. -/
 theorem layer_computes_posteriors (shape : List Nat × List (List Nat)) :
     ∃ circuit : Circuit, ∀ graph : FactorGraph R, graph.shape = shape → graph.WellFormed →
@@ -19,7 +21,10 @@ theorem layer_computes_posteriors (shape : List Nat × List (List Nat)) :
           graph.posterior evidence v state :=
   (exists_exact_circuit shape).imp fun _ => And.right
 
-/-- The same with the weights quantified first, as the paper words it. -/
+/-- `bp.construction` (Theorems 1.2 and 7.1).
+
+Some layer of two heads computes exact posteriors on every finite factor graph. This is
+`layer_computes_posteriors` with the weights quantified first, as the paper words it. -/
 theorem one_transformer_for_all_networks :
     ∃ layer : Layer R 14 2 29, layer.heads.length = 2 ∧
       ∀ graph : FactorGraph R, graph.WellFormed → ∃ circuit : Circuit,
@@ -29,7 +34,9 @@ theorem one_transformer_for_all_networks :
   ⟨gateLayer, rfl, fun graph wellFormed =>
     (layer_computes_posteriors graph.shape).imp fun _ exact => exact graph rfl wellFormed⟩
 
-/-- The answers for a variable are the marginal of the declared model. So they are a probability
+/-- `bp.no-hallucination` (Definition 2.1, and Corollaries 1.3 and 4.1).
+
+The answers for a variable are the marginal of the declared model. So they are a probability
 distribution, and they rule a state out exactly when the model and the evidence do. This says
 nothing of whether the model is true. -/
 theorem output_is_declared_marginal (shape : List Nat × List (List Nat)) :
@@ -50,7 +57,9 @@ theorem output_is_declared_marginal (shape : List Nat × List (List Nat)) :
   · rw [exact state inRange]
     exact ⟨rfl, graph.posterior_nonneg wellFormed, graph.posterior_eq_zero_iff wellFormed possible⟩
 
-/-- One circuit answers exactly when the evidence is possible, and shows when it is not: every
+/-- `bp.no-hallucination` (Definition 2.1, and Corollaries 1.3 and 4.1).
+
+One circuit answers exactly when the evidence is possible, and shows when it is not: every
 output token then reads zero. -/
 theorem impossible_evidence_shows (shape : List Nat × List (List Nat)) :
     ∃ circuit : Circuit, ∀ graph : FactorGraph R, graph.shape = shape → graph.WellFormed →

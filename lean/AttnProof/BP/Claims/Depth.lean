@@ -7,14 +7,18 @@ namespace AttnProof.BP
 
 variable {R : Type} [ExpLogField R] {Op α : Type} {n k d : Nat}
 
-/-- ⌈log₂ k⌉ is the least e with k ≤ 2ᵉ. -/
+/-- `bp.depth` (Theorem 7.2).
+
+⌈log₂ k⌉ is the least e with k ≤ 2ᵉ. -/
 theorem ceil_log_is_least (k e : Nat) : ceilLog2 k ≤ e ↔ k ≤ 2 ^ e := by
   have := Nat.two_pow_pos e
   have := Nat.log2_lt (n := k - 1) (k := e)
   unfold ceilLog2
   split <;> omega
 
-/-- A circuit of depth d, whose gates are associative and have at most k inputs, has an equivalent
+/-- `bp.depth` (Theorem 7.2).
+
+A circuit of depth d, whose gates are associative and have at most k inputs, has an equivalent
 of depth at most d · max 1 ⌈log₂ k⌉, with at most k - 1 two-input gates for each of its own and with
 no new operations. Node `i` becomes node `place i`; a gate of one input shares that input's node. -/
 theorem two_input_gates_suffice {meaning : Op → α → α → α} {dag : Dag Op} (acyclic : dag.Acyclic)
@@ -34,7 +38,9 @@ theorem two_input_gates_suffice {meaning : Op → α → α → α} {dag : Dag O
   ⟨binary, place, tidy.inputs_eq, tidy.acyclic, tidy.twoInput, tidy.shallow, small, tidy.operations,
     fun i inRange => ⟨(placed i inRange).inRange, (placed i inRange).value_eq⟩⟩
 
-/-- For sums and products there is one wiring on which, for all non-negative inputs,
+/-- `bp.depth` (Theorem 7.2).
+
+For sums and products there is one wiring on which, for all non-negative inputs,
 d · max 1 ⌈log₂ k⌉ hard-attention passes leave the value of every node `i` in token `place i`. -/
 theorem passes_evaluate_circuit {dag : Dag Operation} (acyclic : dag.Acyclic)
     (fanIn : dag.FanInAtMost k) (depth : dag.DepthAtMost d)
@@ -51,19 +57,25 @@ theorem passes_evaluate_circuit {dag : Dag Operation} (acyclic : dag.Acyclic)
   have ⟨inRange, same⟩ := placed i inRange
   rw [Dag.readToken_run acyclic twoInput (inputs ▸ nonneg) inRange (shallow _ inRange), same]
 
-/-- After L layers of two fixed pointers, a token depends on at most 3 ^ L input tokens. -/
+/-- `bp.depth` (Theorem 7.2).
+
+After L layers of two fixed pointers, a token depends on at most 3 ^ L input tokens. -/
 theorem pointer_layers_see_few_tokens (layers : List (PointerLayer α n)) (i : Fin n) :
     ∃ seen, seen.length ≤ 3 ^ layers.length ∧ DependsOnlyOn (runPointerLayers layers · i) seen :=
   ⟨_, Nat.le_of_eq (PointerLayer.length_cone layers i), PointerLayer.dependsOnlyOn_cone layers i⟩
 
-/-- The bound is reached: after some L layers, a token depends on each of 3 ^ L input tokens. -/
+/-- `bp.depth` (Theorem 7.2).
+
+The bound is reached: after some L layers, a token depends on each of 3 ^ L input tokens. -/
 theorem pointer_bound_is_reached (L : Nat) :
     ∃ (layers : List (PointerLayer Bool (3 ^ L))) (i : Fin (3 ^ L)), layers.length = L ∧
       ∀ seen, DependsOnlyOn (runPointerLayers layers · i) seen → ∀ j, j ∈ seen :=
   ⟨PointerLayer.tripling L, _, by simp [PointerLayer.tripling],
     fun _ => PointerLayer.tripling_needs_all⟩
 
-/-- Under hard attention the constructed layer is such a layer: L passes are L pointer layers, on
+/-- `bp.depth` (Theorem 7.2).
+
+Under hard attention the constructed layer is such a layer: L passes are L pointer layers, on
 all tokens that hold their position code and the pointers `left` and `right`. -/
 theorem gate_layer_is_pointer_layer (left right : Fin n → Fin n) :
     ∃ update, ∀ x : Tokens R n 14, positionCode.HeldBy x →

@@ -11,7 +11,9 @@ def EveryFeedForwardIsUpdate (R : Type) [ExpLogField R] : Prop :=
 
 variable {R : Type} [ExpLogField R] {inputs hidden : Nat}
 
-/-- A sigmoid feed-forward stays at least ε = σ(-‖W₂‖₁ - |b₂|) away from 0 and from 1. -/
+/-- `bp.every-transformer` (Theorem 6.1, with the feed-forward of Section 2.3.1).
+
+A sigmoid feed-forward stays at least ε = σ(-‖W₂‖₁ - |b₂|) away from 0 and from 1. -/
 theorem feed_forward_stays_away (net : Perceptron R inputs hidden) (x : Vec R inputs) :
     let ε := sigmoid (-((∑ u < hidden, abs (net.W₂ u)) + abs net.b₂))
     0 < ε ∧ ε ≤ net.probability x ∧ net.probability x ≤ 1 - ε := by
@@ -20,7 +22,9 @@ theorem feed_forward_stays_away (net : Perceptron R inputs hidden) (x : Vec R in
   rw [← Enclosure.sigmoid_neg, Lean.Grind.AddCommGroup.neg_neg]
   exact sigmoid_le_sigmoid below
 
-/-- No sigmoid feed-forward equals a U_w that is not constant, however (a, b) is encoded. -/
+/-- `bp.every-transformer` (Theorem 6.1, with the feed-forward of Section 2.3.1).
+
+No sigmoid feed-forward equals a U_w that is not constant, however (a, b) is encoded. -/
 theorem feed_forward_is_no_update (net : Perceptron R inputs hidden)
     (encode : R → R → Vec R inputs) {w : UpdateWeights R} (varies : w.w₀ ≠ 0 ∨ w.w₁ ≠ 0) :
     ∃ a b, Uncertain a ∧ Uncertain b ∧ net.probability (encode a b) ≠ weightedUpdate w a b := by
@@ -31,7 +35,9 @@ theorem feed_forward_is_no_update (net : Perceptron R inputs hidden)
   rw [sigmoid_injective (same.trans beyond)] at bounded
   grind
 
-/-- Not every sigmoid feed-forward is a belief update: σ(σ(a + b)) is none. -/
+/-- `bp.every-transformer` (Theorem 6.1, with the feed-forward of Section 2.3.1).
+
+Not every sigmoid feed-forward is a belief update: σ(σ(a + b)) is none. -/
 theorem not_every_feed_forward_is_update : ¬ EveryFeedForwardIsUpdate R := fun every =>
   have ⟨_, same⟩ := every 1 oneUnit
   have ⟨a, b, ha, hb, differ⟩ :=

@@ -5,7 +5,9 @@ namespace AttnProof.BP
 
 variable {R : Type} [ExpLogField R]
 
-/-- One hard-attention pass evaluates every gate of any circuit once, zeros included, and changes
+/-- `bp.construction` (Theorems 1.2 and 7.1).
+
+One hard-attention pass evaluates every gate of any circuit once, zeros included, and changes
 nothing else. -/
 theorem layer_evaluates_gates {n : Nat} (wires : Nat → Wire) (numbers : Nat → LogNumber R)
     (within : ∀ i < n, (wires i).Within n) :

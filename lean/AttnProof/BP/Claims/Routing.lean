@@ -12,7 +12,9 @@ def ProductLooksUp (R : Type) [ExpLogField R] : Prop :=
 
 variable {R : Type} [ExpLogField R] {n d k : Nat}
 
-/-- Query (2t, -1) against key (j, j²) scores t² - (j - t)², which peaks at j = t alone. -/
+/-- `bp.routing` (Sections 5.2 and 7.2).
+
+Query (2t, -1) against key (j, j²) scores t² - (j - t)², which peaks at j = t alone. -/
 theorem lookup_score {code : PositionCode d} {pointer : Fin d} {first second : Fin k}
     (value : Mat R k d) (output : Mat R d k) {x : Tokens R n d}
     (slots : first ≠ second) (held : code.HeldBy x) (i j : Fin n) :
@@ -22,7 +24,9 @@ theorem lookup_score {code : PositionCode d} {pointer : Fin d} {first second : F
   rw [lookupHead_score_eq value output slots, (held i).1, (held j).2.1, (held j).2.2]
   grind
 
-/-- Under hard attention the head returns the value of the token pointed at, and of no other. -/
+/-- `bp.routing` (Sections 5.2 and 7.2).
+
+Under hard attention the head returns the value of the token pointed at, and of no other. -/
 theorem lookup_fetches_target {code : PositionCode d} {pointer : Fin d} {first second : Fin k}
     (value : Mat R k d) (output : Mat R d k) {x : Tokens R n d}
     (slots : first ≠ second) (held : code.HeldBy x) {i target : Fin n}
@@ -31,7 +35,9 @@ theorem lookup_fetches_target {code : PositionCode d} {pointer : Fin d} {first s
       mulVec output (mulVec value (x target)) :=
   Head.attend_hard_of_strict_max (lookupHead_score_lt value output slots held points)
 
-/-- Under softmax the other tokens together get a weight of at most (n - 1) exp (-λ). -/
+/-- `bp.routing` (Sections 5.2 and 7.2).
+
+Under softmax the other tokens together get a weight of at most (n - 1) exp (-λ). -/
 theorem lookup_misplaces_little {code : PositionCode d} {pointer : Fin d} {first second : Fin k}
     (value : Mat R k d) (output : Mat R d k) {x : Tokens R n d}
     (slots : first ≠ second) (held : code.HeldBy x) {i target : Fin n}
@@ -41,7 +47,9 @@ theorem lookup_misplaces_little {code : PositionCode d} {pointer : Fin d} {first
   have := one_sub_softAttention_le nonneg (lookupHead_score_gap value output slots held points)
   rwa [show sharpness * 1 = sharpness by grind] at this
 
-/-- Q = K = `projectDim index` does not look an index up: among tokens that hold 1, 1 and 2, the
+/-- `bp.routing-product` (Sections 5.2 and 7.2).
+
+Q = K = `projectDim index` does not look an index up: among tokens that hold 1, 1 and 2, the
 first prefers the third. -/
 theorem product_does_not_look_up : ¬ ProductLooksUp R := by
   intro looksUp
@@ -51,7 +59,9 @@ theorem product_does_not_look_up : ¬ ProductLooksUp R := by
   simp [Head.score, projectDim, dot_mulVec_crossProject, mulVec_crossProject, held] at prefers
   grind
 
-/-- No other coding of the index helps: a key that lies between two others never beats both. -/
+/-- `bp.routing-product` (Sections 5.2 and 7.2).
+
+No other coding of the index helps: a key that lies between two others never beats both. -/
 theorem product_favours_extremes {index : Fin d} {head : Head R d d} {x : Tokens R n d}
     (key : head.key = projectDim index) {low middle high : Fin n}
     (above : x low index ≤ x middle index) (below : x middle index ≤ x high index) (i : Fin n) :

@@ -5,7 +5,9 @@ namespace AttnProof.BP
 
 variable {R : Type} [ExpLogField R] {n d k : Nat}
 
-/-- For all weights, where the gathered values lie in (0, 1), a layer is one round of weighted
+/-- `bp.any-weights` (Theorems 1.1 and 6.1).
+
+For all weights, where the gathered values lie in (0, 1), a layer is one round of weighted
 belief propagation on its implicit graph. -/
 theorem layer_is_weighted_round (layer : SigmoidLayer R d k) (x : Tokens R n d) (i : Fin n)
     (inside : ∀ h, Uncertain (layer.gathered x h i)) :
@@ -16,7 +18,9 @@ theorem layer_is_weighted_round (layer : SigmoidLayer R d k) (x : Tokens R n d) 
   simp [implicitGraph, SigmoidLayer.bundle, Lean.Grind.Semiring.mul_one,
     Lean.Grind.Semiring.one_mul]
 
-/-- L layers are L rounds, each on the graph of its own layer and input. -/
+/-- `bp.any-weights` (Theorems 1.1 and 6.1).
+
+L layers are L rounds, each on the graph of its own layer and input. -/
 theorem layers_are_weighted_rounds (layers : List (SigmoidLayer R d k)) (x : Tokens R n d)
     (inside : ∀ l : Fin layers.length, ∀ h i,
       Uncertain (layers[l].gathered (runSigmoidLayers (layers.take l) x) h i))
@@ -25,7 +29,9 @@ theorem layers_are_weighted_rounds (layers : List (SigmoidLayer R d k)) (x : Tok
       (implicitGraph layers[l] (runSigmoidLayers (layers.take l) x)).round i := by
   rw [runSigmoidLayers_take_succ, layer_is_weighted_round _ _ i (inside l · i)]
 
-/-- If the heads gather beliefs and all beliefs lie in (0, 1), so do the gathered values and the
+/-- `bp.any-weights` (Theorems 1.1 and 6.1).
+
+If the heads gather beliefs and all beliefs lie in (0, 1), so do the gathered values and the
 next beliefs, and what each variable sends in the implicit graph is its belief. -/
 theorem belief_heads_stay_inside {layer : SigmoidLayer R d k} {x : Tokens R n d}
     (gathers : layer.GathersBeliefs) (beliefs : ∀ j, Uncertain (x j layer.belief)) (i : Fin n) :
@@ -34,7 +40,9 @@ theorem belief_heads_stay_inside {layer : SigmoidLayer R d k} {x : Tokens R n d}
   ⟨(gathers.uncertain beliefs · i), layer.apply_belief x i ▸ uncertain_sigmoid _,
     by simp [layer.incoming_eq, SigmoidLayer.bundle, gathers _]⟩
 
-/-- The graph is G(W, x) and not G(W): one layer, on two inputs that both hold proper beliefs, has
+/-- `bp.any-weights` (Theorems 1.1 and 6.1).
+
+The graph is G(W, x) and not G(W): one layer, on two inputs that both hold proper beliefs, has
 different edge weights. -/
 theorem implicit_graph_depends_on_input :
     ∃ (layer : SigmoidLayer R 3 3) (x y : Tokens R 2 3), layer.GathersBeliefs ∧

@@ -10,7 +10,9 @@ namespace AttnProof.BP
 
 variable {R : Type} [ExpLogField R]
 
-/-- On any circuit, cyclic ones too, softmax moves an answer by at most `softmaxErrorBound`. -/
+/-- `bp.softmax-error` (not in the paper; bears on the softmax of Theorem 7.1).
+
+On any circuit, cyclic ones too, softmax moves an answer by at most `softmaxErrorBound`. -/
 theorem softmax_answers_are_close (circuit : Circuit) (graph : FactorGraph R) (evidence : Evidence)
     (within : ∀ i < circuit.size, (circuit.wire i).Within circuit.size) {largestLog sharpness : R}
     (nonneg : 0 ≤ largestLog) (sharp : 0 ≤ sharpness)
@@ -22,13 +24,17 @@ theorem softmax_answers_are_close (circuit : Circuit) (graph : FactorGraph R) (e
         softmaxErrorBound circuit.size circuit.depth largestLog sharpness :=
   circuit.soft_answer_close graph evidence within nonneg sharp bounded v state
 
-/-- The bound tends to zero as the sharpness grows. -/
+/-- `bp.softmax-error` (not in the paper; bears on the softmax of Theorem 7.1).
+
+The bound tends to zero as the sharpness grows. -/
 theorem softmax_error_vanishes (tokens layers : Nat) {largestLog ε : R} (positive : 0 < ε) :
     ∃ enough, ∀ sharpness, enough ≤ sharpness →
       softmaxErrorBound tokens layers largestLog sharpness < ε :=
   mul_exp_neg_vanishes _ positive
 
-/-- Under real softmax, `gateLayer` computes the posteriors of every finite factor graph to within
+/-- `bp.softmax-error` (not in the paper; bears on the softmax of Theorem 7.1).
+
+Under real softmax, `gateLayer` computes the posteriors of every finite factor graph to within
 the bound. The wiring is chosen from the graph's shape alone, and serves every sharpness. -/
 theorem softmax_computes_posteriors (shape : List Nat × List (List Nat)) :
     ∃ circuit : Circuit, ∀ graph : FactorGraph R, graph.shape = shape → graph.WellFormed →

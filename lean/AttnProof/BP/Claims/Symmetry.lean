@@ -13,18 +13,24 @@ def AttentionWeightsAreUnique (R : Type) [ExpLogField R] : Prop :=
 
 variable {R : Type} [ExpLogField R] {n d k : Nat}
 
-/-- If Bᵀ A = I, replacing (Q, K) by (A Q, B K) leaves every score unchanged. -/
+/-- `bp.unique-weights` (Theorems 1.4 and 6.2, the attention).
+
+If Bᵀ A = I, replacing (Q, K) by (A Q, B K) leaves every score unchanged. -/
 theorem scores_ignore_change_of_basis {A B : Mat R k k} (dual : DualBases A B) (head : Head R d k)
     (x : Tokens R n d) (i j : Fin n) : (rebase A B head).score x i j = head.score x i j := by
   rw [dual.score_rebase]
 
-/-- Permuting the heads leaves the attention block unchanged. -/
+/-- `bp.unique-weights` (Theorems 1.4 and 6.2, the attention).
+
+Permuting the heads leaves the attention block unchanged. -/
 theorem block_ignores_head_order {heads others : List (Head R d k)} (same : others.Perm heads)
     (rule : Attention R n) (x : Tokens R n d) :
     attentionBlock others rule x = attentionBlock heads rule x :=
   funext fun _ => funext fun _ => congrArg _ (sum_perm same)
 
-/-- Another layer, which shares no head with the constructed one, computes the same function. -/
+/-- `bp.unique-weights` (Theorems 1.4 and 6.2, the attention).
+
+Another layer, which shares no head with the constructed one, computes the same function. -/
 theorem gate_layer_has_twin : ∃ twin : Layer R 14 2 29, twin ≠ gateLayer ∧
     (∀ head ∈ twin.heads, head ∉ gateLayer.heads) ∧
     ∀ n (rule : Attention R n) x, twin.apply rule x = gateLayer.apply rule x := by
@@ -33,7 +39,9 @@ theorem gate_layer_has_twin : ∃ twin : Layer R 14 2 29, twin ≠ gateLayer ∧
   · unfold Layer.apply
     simp only [twinLayer, dualBases_half_two.attentionBlock_rebase]
 
-/-- The matrices are not unique: halve the queries of the constructed layer and double its keys. -/
+/-- `bp.unique-weights` (Theorems 1.4 and 6.2, the attention).
+
+The matrices are not unique: halve the queries of the constructed layer and double its keys. -/
 theorem attention_weights_are_not_unique : ¬ AttentionWeightsAreUnique R := fun unique =>
   have same := unique 14 2 gateLayer.heads twinLayer.heads rfl rfl gateLayer_followsPointer
     fun _ => dualBases_half_two.attentionBlock_rebase _

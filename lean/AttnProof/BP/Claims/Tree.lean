@@ -6,7 +6,9 @@ namespace AttnProof.BP
 
 variable {R : Type}
 
-/-- A round crosses two edges, so on a forest half the diameter is already enough rounds. -/
+/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3 and 7.4).
+
+A round crosses two edges, so on a forest half the diameter is already enough rounds. -/
 theorem sum_product_is_exact_after_half_the_diameter [OrderedField R] {graph : FactorGraph R}
     {evidence : Evidence} {rounds : Nat}
     (wellFormed : graph.WellFormed) (forest : graph.IsForest) (possible : 0 < graph.mass evidence)
@@ -16,7 +18,9 @@ theorem sum_product_is_exact_after_half_the_diameter [OrderedField R] {graph : F
   graph.belief_eq_posterior wellFormed forest possible (graph.messages_settled forest enough)
     declared
 
-/-- On every finite forest, with any arities, numbers of states and zeros, the beliefs are the
+/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3 and 7.4).
+
+On every finite forest, with any arities, numbers of states and zeros, the beliefs are the
 exact posteriors after as many rounds as the diameter. -/
 theorem sum_product_is_exact_on_trees [OrderedField R] {graph : FactorGraph R}
     {evidence : Evidence} {rounds : Nat}
@@ -27,7 +31,9 @@ theorem sum_product_is_exact_on_trees [OrderedField R] {graph : FactorGraph R}
   sum_product_is_exact_after_half_the_diameter wellFormed forest possible
     (fun path nodup walk => by have := enough path nodup walk; omega) declared
 
-/-- On any graph, loopy ones too, the constructed weights run `rounds` rounds of sum-product. The
+/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3 and 7.4).
+
+On any graph, loopy ones too, the constructed weights run `rounds` rounds of sum-product. The
 depth is bounded, and the number of tokens is not. -/
 theorem layer_runs_sum_product [ExpLogField R] (shape : List Nat × List (List Nat)) (rounds : Nat) :
     ∃ circuit : Circuit, circuit.depth ≤ (rounds + 1) * layersPerRound shape ∧

@@ -10,7 +10,9 @@ def UpdateIsOr (R : Type) [ExpLogField R] : Prop :=
 
 variable {R : Type} [ExpLogField R]
 
-/-- U(a, b) = ab / (ab + (1 - a)(1 - b)). -/
+/-- `bp.update` (Sections 2.2.2, 3.1 and 3.2).
+
+U(a, b) = ab / (ab + (1 - a)(1 - b)). -/
 theorem update_eq_normalised_product {a b : R} (ha : Uncertain a) (hb : Uncertain b) :
     update a b = a * b / (a * b + (1 - a) * (1 - b)) := by
   have ha' : 0 < 1 - a := by grind [Uncertain]
@@ -20,7 +22,9 @@ theorem update_eq_normalised_product {a b : R} (ha : Uncertain a) (hb : Uncertai
   congr 1
   grind
 
-/-- With conditionally independent observations and any prior, the log-odds of P(H | e₀, e₁) are
+/-- `bp.update` (Sections 2.2.2, 3.1 and 3.2).
+
+With conditionally independent observations and any prior, the log-odds of P(H | e₀, e₁) are
 those of P(H | e₀) and P(H | e₁) added, with those of the prior subtracted once. -/
 theorem posterior_subtracts_prior (joint : Joint R) (independent : joint.ConditionallyIndependent)
     (e₀ e₁ : Bool) :
@@ -33,7 +37,9 @@ theorem posterior_subtracts_prior (joint : Joint R) (independent : joint.Conditi
   congr 1
   grind
 
-/-- With conditionally independent observations and a uniform prior, U turns P(H | e₀) and
+/-- `bp.update` (Sections 2.2.2, 3.1 and 3.2).
+
+With conditionally independent observations and a uniform prior, U turns P(H | e₀) and
 P(H | e₁) into P(H | e₀, e₁). -/
 theorem update_is_posterior (joint : Joint R) (independent : joint.ConditionallyIndependent)
     (uniform : joint.prior = 1 / 2) (e₀ e₁ : Bool) :
@@ -43,15 +49,21 @@ theorem update_is_posterior (joint : Joint R) (independent : joint.Conditionally
   congr 1
   grind
 
-/-- U is commutative. -/
+/-- `bp.update` (Sections 2.2.2, 3.1 and 3.2).
+
+U is commutative. -/
 theorem update_comm (a b : R) : update a b = update b a :=
   congrArg sigmoid (by grind)
 
-/-- U is associative. -/
+/-- `bp.update` (Sections 2.2.2, 3.1 and 3.2).
+
+U is associative. -/
 theorem update_assoc (a b c : R) : update (update a b) c = update a (update b c) :=
   congrArg sigmoid (by grind [logit_update])
 
-/-- If the log-odds of U_w are within `e` of those of U at three probes, the weights are near
+/-- `bp.unique-ffn` (Theorems 1.4 and 6.2, the feed-forward).
+
+If the log-odds of U_w are within `e` of those of U at three probes, the weights are near
 (1, 1, 0). -/
 theorem update_weights_stable (w : UpdateWeights R) (e : R)
     (close : ∀ probe ∈ [((0 : R), (0 : R)), (1, 0), (0, 1)],
@@ -62,7 +74,9 @@ theorem update_weights_stable (w : UpdateWeights R) (e : R)
     at close ⊢
   grind
 
-/-- U_w is U for the weights (1, 1, 0) and for no others. -/
+/-- `bp.unique-ffn` (Theorems 1.4 and 6.2, the feed-forward).
+
+U_w is U for the weights (1, 1, 0) and for no others. -/
 theorem update_weights_unique (w : UpdateWeights R) :
     (∀ a b, Uncertain a → Uncertain b → weightedUpdate w a b = update a b) ↔ w = ⟨1, 1, 0⟩ := by
   refine ⟨fun same => ?_, fun standard a b _ _ => congrArg sigmoid (by grind)⟩
@@ -73,7 +87,9 @@ theorem update_weights_unique (w : UpdateWeights R) :
   simp only [abs_le, UpdateWeights.mk.injEq] at near ⊢
   grind
 
-/-- The sigmoid, and no other function, turns added log-odds into the posterior. -/
+/-- `bp.unique-sigmoid` (Section 3.5).
+
+The sigmoid, and no other function, turns added log-odds into the posterior. -/
 theorem sigmoid_is_only_readout (readout : R → R) :
     (∀ a b, Uncertain a → Uncertain b →
       readout (logit a + logit b) = a * b / (a * b + (1 - a) * (1 - b))) ↔ readout = sigmoid := by
@@ -82,7 +98,9 @@ theorem sigmoid_is_only_readout (readout : R → R) :
     (update_eq_normalised_product (uncertain_sigmoid x) (uncertain_sigmoid 0)).symm
   rwa [update, logit_sigmoid, logit_sigmoid, show x + 0 = x by grind] at this
 
-/-- No weights make U_w an OR. On {1/2, 2/3}² the odds of OR are 3, 5, 5 and 8, and
+/-- `bp.update-is-or` (Section 8.2).
+
+No weights make U_w an OR. On {1/2, 2/3}² the odds of OR are 3, 5, 5 and 8, and
 3 · 8 ≠ 5 · 5. -/
 theorem update_is_not_or : ¬ UpdateIsOr R := by
   intro ⟨w, isOr⟩
@@ -92,7 +110,9 @@ theorem update_is_not_or : ¬ UpdateIsOr R := by
   simp only [isOr, half, twoThirds] at cross
   grind
 
-/-- U can fall below both of its inputs, which no OR does. -/
+/-- `bp.update-is-or` (Section 8.2).
+
+U can fall below both of its inputs, which no OR does. -/
 theorem update_falls_below_inputs : update (1 / 10 : R) (1 / 10) = 1 / 82 := by
   have tenth : Uncertain (1 / 10 : R) := by grind [Uncertain]
   rw [update_eq_normalised_product tenth tenth]

@@ -5,7 +5,7 @@ import AttnProof.BP.Spec.Circuit
 # After enough hard-attention passes, each token holds its arithmetic value
 
 `Circuit.readToken_of_hasValues` takes any values and depths that obey the gates, as a checker would
-supply them. `Circuit.readToken_eq_value` takes those that a circuit without cycles defines.
+supply them. `Circuit.value` gives those of a circuit without cycles.
 -/
 namespace AttnProof.BP
 
@@ -129,31 +129,12 @@ def value (circuit : Circuit) (graph : FactorGraph R) (evidence : Evidence) (i :
       operation.apply (circuit.value graph evidence left) (circuit.value graph evidence right)
     else 0
 
-/-- The number of gates on the longest path from a leaf to token `i`. -/
-def depthOf (circuit : Circuit) (i : Nat) : Nat :=
-  match circuit.wire i with
-  | .leaf => 0
-  | .gate _ left right =>
-    if left < i ∧ right < i then max (circuit.depthOf left) (circuit.depthOf right) + 1 else 0
-
 theorem PointsBack.hasValues (back : circuit.PointsBack) :
     circuit.HasValues graph evidence (circuit.value graph evidence) where
   leaf i isLeaf := by rw [value, wire, if_pos isLeaf]
   gate i _ _ _ wired := by
     rw [value, wired]
     exact if_pos (back _ _ _ _ wired)
-
-theorem PointsBack.hasDepths (back : circuit.PointsBack) : circuit.HasDepths circuit.depthOf :=
-  fun i _ _ _ wired => by
-    rw [depthOf.eq_1 circuit i, wired]
-    simp only [if_pos (back _ _ _ _ wired)]
-    omega
-
-theorem readToken_eq_value (wellFormed : graph.WellFormed) (back : circuit.PointsBack)
-    (inRange : i < circuit.size) (enough : circuit.depthOf i ≤ circuit.depth) :
-    readToken (gateLayer.run hardAttention circuit.depth (circuit.prompt graph evidence)) i =
-      circuit.value graph evidence i :=
-  readToken_of_hasValues wellFormed back.within back.hasValues back.hasDepths inRange enough
 
 /-- If the output tokens of `v` read as `f 0, f 1, …`, the answers are these, normalised. -/
 theorem answer_of_outputs {k hidden : Nat} {layer : Layer R 14 k hidden}

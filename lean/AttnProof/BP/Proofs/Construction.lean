@@ -1,5 +1,5 @@
 import AttnProof.BP.Proofs.Expressible
-import AttnProof.BP.Proofs.Mass
+import AttnProof.BP.Proofs.Readout
 
 /-!
 # Every shape has a circuit for its posteriors
@@ -35,12 +35,6 @@ theorem expressible_monomial {shape : List Nat × List (List Nat)} (nonempty : 0
     prod_append, prod_cons, prod_nil]
   grind
 
-/-- The output tokens hold the mass of each state and the evidence together. -/
-def Circuit.HoldsMasses (circuit : Circuit) (graph : FactorGraph R) (evidence : Evidence) : Prop :=
-  ∀ v, (circuit.outputs.getD v []).map
-    (readToken (gateLayer.run hardAttention circuit.depth (circuit.prompt graph evidence))) =
-    (List.range (graph.sizes.getD v 0)).map fun state => graph.mass ((v, state) :: evidence)
-
 theorem exists_circuit_holding_masses (shape : List Nat × List (List Nat)) :
     ∃ circuit : Circuit, (∀ i < circuit.size, (circuit.wire i).Within circuit.size) ∧
       ∀ graph : FactorGraph R, graph.shape = shape → graph.WellFormed → ∀ evidence,
@@ -55,22 +49,6 @@ theorem exists_circuit_holding_masses (shape : List Nat × List (List Nat)) :
   refine List.map_congr_left fun state _ => ?_
   rw [FactorGraph.mass_cons, sum_filter_eq_sum_ite]
   exact sum_congr fun x assigned => by rw [graph.observedWeight_eq_prod declared assigned]; rfl
-
-variable {circuit : Circuit} {graph : FactorGraph R} {evidence : Evidence}
-
-theorem Circuit.HoldsMasses.answer (holds : circuit.HoldsMasses graph evidence) {v state : Nat}
-    (declared : state < graph.sizes.getD v 0) :
-    circuit.answer gateLayer hardAttention graph evidence v state =
-      graph.posterior evidence v state := by
-  rw [answer_of_outputs (holds v) declared, graph.sum_mass_cons (lt_length_of_lt_getD declared)]
-  rfl
-
-theorem Circuit.HoldsMasses.reads_zero (holds : circuit.HoldsMasses graph evidence)
-    (wellFormed : graph.WellFormed) (impossible : graph.mass evidence = 0) (v : Nat) :
-    ∀ i ∈ circuit.outputs.getD v [], readToken
-      (gateLayer.run hardAttention circuit.depth (circuit.prompt graph evidence)) i = 0 := by
-  rw [← List.forall_mem_map (P := (· = (0 : R))), holds v, List.forall_mem_map]
-  exact fun _ _ => graph.mass_cons_eq_zero wellFormed impossible _
 
 /-- The headline, with the pointers in range, as the bound for softmax needs them. -/
 theorem exists_exact_circuit (shape : List Nat × List (List Nat)) :

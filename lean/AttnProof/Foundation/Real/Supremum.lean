@@ -49,9 +49,6 @@ theorem exists_rational_bounds (x : Limit) : ∃ p q, const p ≤ x ∧ x ≤ co
   exact ⟨-B, B, Le.of_eventually (bound.mono fun _ h => (abs_le.mp h).1),
     Le.of_eventually (bound.mono fun _ h => (abs_le.mp h).2)⟩
 
-theorem const_le_const {p q : Rat} (le : p ≤ q) : const p ≤ const q :=
-  Le.of_eventually (.of_forall fun _ => le)
-
 theorem le_of_const_le {p q : Rat} (le : const p ≤ const q) : p ≤ q :=
   Std.not_lt.mp fun lt => const_lt_const lt le
 

@@ -5,7 +5,9 @@ namespace AttnProof.LRT
 
 variable {R : Type} [ExpLogField R] {n features d k : Nat}
 
-/-- Without position codes, for all weights, sizes and depths, reordering the labelled points
+/-- `lrt.context-is-a-set` (Table 1 and Appendix B.4).
+
+Without position codes, for all weights, sizes and depths, reordering the labelled points
 leaves the output unchanged. -/
 theorem context_is_a_set (model : Classifier R features d k) (plain : model.positions = none)
     {order : Fin n → Fin n} (injective : Function.Injective order)
@@ -15,7 +17,9 @@ theorem context_is_a_set (model : Classifier R features d k) (plain : model.posi
   simp only [Classifier.output, Classifier.embed_reorder injective surjective plain, keepLast_last,
     layers_reorder (keepLast_injective injective) (keepLast_surjective surjective)]
 
-/-- With position codes, swapping two labelled points can change the output. -/
+/-- `lrt.context-is-a-set` (Table 1 and Appendix B.4).
+
+With position codes, swapping two labelled points can change the output. -/
 theorem position_codes_see_order :
     ∃ (model : Classifier R 1 1 1) (context : Context R 2 1) (query : Vec R 1),
       model.positions ≠ none ∧

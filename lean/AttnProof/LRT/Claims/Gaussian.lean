@@ -5,14 +5,18 @@ namespace AttnProof.LRT
 
 variable {R : Type} [ExpLogField R] {d : Nat}
 
-/-- For task A the log ratio is 2 μ · (x - k). -/
+/-- `lrt.linear` (Appendix A.1, Equation 7).
+
+For task A the log ratio is 2 μ · (x - k). -/
 theorem mean_log_ratio_is_linear {root : R} (positive : 0 < root) (μ k x : Vec R d) :
     meanLogRatio root μ k x = 2 * dot μ fun i => x i - k i := by
   have one : (0 : R) < 1 := by grind
   rw [meanLogRatio, log_gaussian_ratio positive one one, log_div one one, dot, mul_sum]
   exact sum_congr (by grind)
 
-/-- For task B the log ratio is an affine function of the squared norm of x. -/
+/-- `lrt.quadratic` (Appendix A.2, Equation 9).
+
+For task B the log ratio is an affine function of the squared norm of x. -/
 theorem variance_log_ratio_is_quadratic {root σ₀ σ₁ : R} (positive : 0 < root) (h₀ : 0 < σ₀)
     (h₁ : 0 < σ₁) (x : Vec R d) :
     varianceLogRatio root σ₀ σ₁ x =

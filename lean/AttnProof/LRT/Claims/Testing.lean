@@ -5,7 +5,9 @@ namespace AttnProof.LRT
 
 variable {R : Type} [ExpLogField R] {n : Nat}
 
-/-- The Neyman-Pearson lemma. A test that rejects where p₁ > k p₀ and accepts where p₁ < k p₀ has
+/-- `lrt.neyman-pearson` (Section 2).
+
+The Neyman-Pearson lemma. A test that rejects where p₁ > k p₀ and accepts where p₁ < k p₀ has
 the most power of all tests, randomised or not, of at most its size. -/
 theorem ratio_test_is_most_powerful {p₀ p₁ best other : Fin n → R} {k : R} (nonneg : 0 ≤ k)
     (rejects : ∀ x, k * p₀ x < p₁ x → best x = 1) (accepts : ∀ x, p₁ x < k * p₀ x → best x = 0)
@@ -17,7 +19,9 @@ theorem ratio_test_is_most_powerful {p₀ p₁ best other : Fin n → R} {k : R}
   simp only [sum_sub, ← mul_sum, rejectionRate] at net cost ⊢
   grind
 
-/-- Every prediction other than the posterior has a strictly greater cross-entropy. -/
+/-- `lrt.bce-optimum` (Section 2, Equations 1 and 2).
+
+Every prediction other than the posterior has a strictly greater cross-entropy. -/
 theorem posterior_minimises_cross_entropy {prior₀ prior₁ : R} {p₀ p₁ predict : Fin n → R}
     (priors : 0 < prior₀ ∧ 0 < prior₁) (likelihoods : ∀ x, 0 < p₀ x ∧ 0 < p₁ x)
     (inside : ∀ x, 0 < predict x ∧ predict x < 1)
@@ -34,7 +38,9 @@ theorem posterior_minimises_cross_entropy {prior₀ prior₁ : R} {p₀ p₁ pre
   · rw [same]; exact Std.le_refl _
   · exact Std.le_of_lt (worse x same)
 
-/-- The log-odds of the posterior are the log-likelihood ratio plus the log-odds of the prior. -/
+/-- `lrt.bce-optimum` (Section 2, Equations 1 and 2).
+
+The log-odds of the posterior are the log-likelihood ratio plus the log-odds of the prior. -/
 theorem posterior_logit_is_log_ratio {prior₀ prior₁ : R} {p₀ p₁ : Fin n → R}
     (priors : 0 < prior₀ ∧ 0 < prior₁) (likelihoods : ∀ x, 0 < p₀ x ∧ 0 < p₁ x) (x : Fin n) :
     logit (posterior prior₀ prior₁ p₀ p₁ x) = log (p₁ x / p₀ x) + log (prior₁ / prior₀) := by

@@ -6,7 +6,9 @@ namespace AttnProof.Preisach
 
 variable {R X Y : Type} [OrderedField R] {d : Nat}
 
-/-- On any alphabet, every Preisach network has the same output on every word as some network of
+/-- `preisach.incomparable` (summary, on the separation in expressiveness).
+
+On any alphabet, every Preisach network has the same output on every word as some network of
 causal hard attention of the same depth. It has position codes only if the first does. -/
 theorem attention_simulates_pal (net : Network R X Y d) :
     ∃ (width : Nat) (twin : CausalNetwork R X Y width 1), twin.output = net.output ∧
@@ -23,7 +25,9 @@ def PalAndAttentionAreIncomparable (R : Type) [OrderedField R] : Prop :=
     (∃ (Y : Type) (d k : Nat) (net : CausalNetwork R X Y d k), net.Positionless ∧
       ∀ width (rival : Network R X Y width), rival.Positionless → rival.output ≠ net.output)
 
-/-- The first half fails. -/
+/-- `preisach.incomparable` (summary, on the separation in expressiveness).
+
+The first half fails. -/
 theorem pal_and_attention_are_comparable : ¬ PalAndAttentionAreIncomparable R :=
   fun ⟨_, _, ⟨_, _, net, plain, unmatched⟩, _⟩ =>
     have ⟨_, twin, same, _, alsoPlain⟩ := attention_simulates_pal net

@@ -8,7 +8,9 @@ open Efo RateCounterexamples
 
 variable {R : Type} [OrderedField R] {d : Nat}
 
-/-- On a scalar input with an affine embedding, each coordinate that a layer's heads write is the
+/-- `preisach.efo-one-layer` (summary, on the logic EFO).
+
+On a scalar input with an affine embedding, each coordinate that a layer's heads write is the
 value of a closed EFO term. -/
 theorem one_layer_is_efo_term (heads : List (PalHead R d)) (slope offset : Vec R d) (c : Fin d) :
     ∃ t : Term R 0, ∀ u,
@@ -17,7 +19,9 @@ theorem one_layer_is_efo_term (heads : List (PalHead R d)) (slope offset : Vec R
   ⟨t, fun u => (agrees _).trans
     (congrFun (on_turningPoints (Stutter.multiHead_affine heads slope offset) u []) c)⟩
 
-/-- No EFO sentence says that the second sample is at least `c`. -/
+/-- `preisach.efo-one-layer` (summary, on the logic EFO).
+
+No EFO sentence says that the second sample is at least `c`. -/
 theorem efo_cannot_read_second_sample (c : R) :
     ¬ ∃ φ : Formula R 0, ∀ u, φ.holds (turningPoints u) ↔ SecondAtLeast c u := fun ⟨φ, says⟩ => by
   have low := says [c - 2, c - 1, c + 1]
@@ -28,12 +32,16 @@ theorem efo_cannot_read_second_sample (c : R) :
   clear low high
   grind
 
-/-- Read over all the samples, a sentence with no numeric terms does say it. -/
+/-- `preisach.efo-one-layer` (summary, on the logic EFO).
+
+Read over all the samples, a sentence with no numeric terms does say it. -/
 theorem first_order_reads_second_sample (c : R) :
     ∃ φ : Formula R 0, φ.firstOrder ∧ ∀ u, φ.holds u ↔ SecondAtLeast c u :=
   ⟨secondAtLeast c, rfl, secondAtLeast_holds c⟩
 
-/-- Some network of two layers, with an affine embedding, no position codes, ReLU MLPs and a linear
+/-- `preisach.efo` (summary, on the logic EFO).
+
+Some network of two layers, with an affine embedding, no position codes, ReLU MLPs and a linear
 threshold as its readout, decides no property of the turning points at all. -/
 theorem two_layers_see_past_turning_points :
     ∃ (net : Network R R Bool 1) (weights : Vec R 1), net.layers.length = 2 ∧ net.Ordinary ∧
@@ -56,7 +64,9 @@ def NetworksAreInEfo (R : Type) [OrderedField R] : Prop :=
     net.readout = (fun x => decide (0 < dot weights x)) →
       ∃ φ : Formula R 0, net.Decides fun u => φ.holds (turningPoints u)
 
-/-- Two layers tell (0, 1, 3) from (0, 2, 3), which have the same turning points. -/
+/-- `preisach.efo` (summary, on the logic EFO).
+
+Two layers tell (0, 1, 3) from (0, 2, 3), which have the same turning points. -/
 theorem networks_are_not_in_efo : ¬ NetworksAreInEfo R := fun claim =>
   have ⟨net, weights, _, ordinary, plain, linear, escapes⟩ :=
     two_layers_see_past_turning_points (R := R)

@@ -8,18 +8,24 @@ open Magnet SpinTriangle
 
 variable {R : Type} [OrderedField R] {n : Nat} {magnet : Magnet R n}
 
-/-- With couplings J ≥ 0, every history has a final state. -/
+/-- `preisach.rfim-memory` (summary, on the random-field Ising model).
+
+With couplings J ≥ 0, every history has a final state. -/
 theorem ising_settles (ferro : magnet.Ferromagnetic) (u : List R) : ∃ s, magnet.Ends u s :=
   ⟨_, (ends_iff ferro u).mpr rfl⟩
 
-/-- With couplings J ≥ 0, symmetric or not, and from all spins down, two histories with the same
+/-- `preisach.rfim-memory` (summary, on the random-field Ising model).
+
+With couplings J ≥ 0, symmetric or not, and from all spins down, two histories with the same
 stack end in the same state, in whatever order the spins flip. A spin with no force on it stays. -/
 theorem ising_state_from_stack (ferro : magnet.Ferromagnetic) {u v : List R} {s t : Spins n}
     (same : stack u = stack v) (first : magnet.Ends u s) (second : magnet.Ends v t) : s = t := by
   rw [(ends_iff ferro u).mp first, (ends_iff ferro v).mp second, final_stack ferro, same,
     ← final_stack ferro]
 
-/-- For one sample the stack is not minimal. These histories have different stacks, and no
+/-- `preisach.rfim-memory` (summary, on the random-field Ising model).
+
+For one sample the stack is not minimal. These histories have different stacks, and no
 continuation tells them apart. -/
 theorem ising_stack_is_not_minimal : (spinTriangle R).Ferromagnetic ∧
     stack ([2, -2, 0] : List R) ≠ stack [2, 0] ∧
@@ -35,7 +41,9 @@ theorem ising_stack_is_not_minimal : (spinTriangle R).Ferromagnetic ∧
     simp only [ends_iff ferromagnetic, final, List.foldl_append] at same ⊢
     rw [same]
 
-/-- Congruency: the swing of a Preisach sum between two inputs does not depend on the past. -/
+/-- `preisach.rfim-equivalence` (summary, on the random-field Ising model).
+
+Congruency: the swing of a Preisach sum between two inputs does not depend on the past. -/
 theorem minor_loops_are_congruent (μ : Measure R R) (low high : R) (u v : List R) :
     pal μ (u ++ [low, high]) - pal μ (u ++ [low, high, low]) =
       pal μ (v ++ [low, high]) - pal μ (v ++ [low, high, low]) := by
@@ -51,7 +59,9 @@ def MagnetisationIsPreisachSum (R : Type) [OrderedField R] : Prop :=
     ∀ grid : List R, ∃ (constant : R) (μ : Measure R R), ∀ u s, u ≠ [] → (∀ H ∈ u, H ∈ grid) →
       magnet.Ends u s → s.magnetisation = constant + pal μ u
 
-/-- Between the fields −2 and 0, three spins swing by 0 at first, and by 2 after a visit to 2. No
+/-- `preisach.rfim-equivalence` (summary, on the random-field Ising model).
+
+Between the fields −2 and 0, three spins swing by 0 at first, and by 2 after a visit to 2. No
 force is ever zero on the way, so the rule for ties plays no part. -/
 theorem magnetisation_is_not_a_preisach_sum : ¬ MagnetisationIsPreisachSum R := by
   intro claim

@@ -6,7 +6,9 @@ open Range
 
 variable {R : Type} [OrderedField R]
 
-/-- Two heads of latching relays give max − min of every non-empty word over a finite grid. -/
+/-- `preisach.range` (summary, on what PAL computes and attention does not).
+
+Two heads of latching relays give max − min of every non-empty word over a finite grid. -/
 theorem two_heads_compute_range {grid : List R} {below above : R} (sorted : grid.Pairwise (· < ·))
     (inside : ∀ x ∈ grid, below < x ∧ x < above) :
     (∀ head ∈ rangePalHeads below above grid, head.measure.Proper) ∧
@@ -28,7 +30,9 @@ theorem two_heads_compute_range {grid : List R} {below above : R} (sorted : grid
       (List.mem_reverse.mpr (List.mem_map_of_mem (onGrid _ isLow)))]
   grind
 
-/-- On a grid with two different levels no single head does so, whatever its signal and its relays,
+/-- `preisach.range` (summary, on what PAL computes and attention does not).
+
+On a grid with two different levels no single head does so, whatever its signal and its relays,
 and whatever is then made of its value, the current sample and the length. -/
 theorem one_head_cannot_compute_range {grid : List R} {a b : R} (ha : a ∈ grid) (hb : b ∈ grid)
     (different : a ≠ b) (signal : R → R) (μ : Measure R R) (readout : R → Option R → Nat → R) :
@@ -46,7 +50,9 @@ theorem one_head_cannot_compute_range {grid : List R} {a b : R} (ha : a ∈ grid
     grind
   exact different <| Std.le_total.elim (same ha hb) fun h => (same hb ha h).symm
 
-/-- Two hard-attention heads, with scores and values u and −u, write max − min at each token. -/
+/-- `preisach.attention-no-range` (summary, on what PAL computes and attention does not).
+
+Two hard-attention heads, with scores and values u and −u, write max − min at each token. -/
 theorem attention_computes_range : AttendsToRange [extremeHead (1 : R), extremeHead (-1)] := by
   intro n u i
   have nonempty := List.ne_nil_of_mem (List.mem_finRange i)
@@ -67,7 +73,9 @@ max − min at each token of every sequence. It is claimed only of the tokens `r
 def AttentionCannotComputeRange (R : Type) [OrderedField R] : Prop :=
   ∀ heads : List (Head R 3 1), ¬ AttendsToRange heads
 
-/-- Two heads do. -/
+/-- `preisach.attention-no-range` (summary, on what PAL computes and attention does not).
+
+Two heads do. -/
 theorem not_attention_cannot_compute_range : ¬ AttentionCannotComputeRange R :=
   fun claim => claim _ attention_computes_range
 

@@ -5,7 +5,9 @@ import AttnProof.Preisach.Proofs.Wiping
 namespace AttnProof.Preisach
 open Extrema
 
-/-- `extrema` is what its name says: the last maximum, or the last minimum, and then the extrema of
+/-- `preisach.wiping` (summary, on the wiping property).
+
+`extrema` is what its name says: the last maximum, or the last minimum, and then the extrema of
 the samples after it, from the other kind. -/
 theorem extrema_start_at_last_extreme {T : Type} [LT T] [DecidableLT T] {up : Bool}
     {before after : List T} {x : T} (early : ∀ y ∈ before, ¬ Beyond up y x)
@@ -16,7 +18,9 @@ theorem extrema_start_at_last_extreme {T : Type} [LT T] [DecidableLT T] {up : Bo
 section Order
 variable {T Y : Type} [LE T] [LT T] [Std.IsLinearOrder T] [Std.LawfulOrderLT T] [DecidableLT T]
 
-/-- A relay is on exactly when some maximum of the stack reaches `α`, and the minimum after it, if
+/-- `preisach.wiping` (summary, on the wiping property).
+
+A relay is on exactly when some maximum of the stack reaches `α`, and the minimum after it, if
 there is one, stays above `β`. The maxima are the entries at even places. -/
 theorem relay_state_from_stack [DecidableLE T] {relay : Relay T} (proper : relay.β < relay.α)
     (u : List T) : relay.state u = true ↔
@@ -25,7 +29,9 @@ theorem relay_state_from_stack [DecidableLE T] {relay : Relay T} (proper : relay
   rw [state_stack]
   exact state_of_nested proper (nested true u)
 
-/-- Given a threshold below all their samples, two histories have the same stack exactly when they
+/-- `preisach.minimal` (summary, on the minimal sufficient statistic).
+
+Given a threshold below all their samples, two histories have the same stack exactly when they
 leave every relay in the same state. -/
 theorem same_stack_iff_relays_agree [DecidableLE T] {u v : List T} {bottom : T}
     (below : ∀ x ∈ u ++ v, bottom < x) :
@@ -37,7 +43,9 @@ theorem same_stack_iff_relays_agree [DecidableLE T] {u v : List T} {bottom : T}
     fun relay proper => (state_stack relay u).symm.trans
       ((agree relay proper).trans (state_stack relay v))
 
-/-- The functionals of the stack are the rate-independent ones that also ignore closed inner loops,
+/-- `preisach.minimal` (summary, on the minimal sufficient statistic).
+
+The functionals of the stack are the rate-independent ones that also ignore closed inner loops,
 with −∞ put in front of the history. -/
 theorem factors_through_stack_iff (F : List T → Y) :
     FactorsThroughStack F ↔ RateIndependent F ∧ IgnoresInnerLoops F ∧ IgnoresLowStart F := by
@@ -58,13 +66,17 @@ def StackSufficesForAllFunctionals (R : Type) [OrderedField R] : Prop :=
 
 variable {R : Type} [OrderedField R]
 
-/-- Total variation ignores repeats and in-between samples. -/
+/-- `preisach.all-functionals` (summary, on the minimal sufficient statistic).
+
+Total variation ignores repeats and in-between samples. -/
 theorem total_variation_is_rate_independent : RateIndependent (totalVariation (R := R)) := by
   refine ⟨fun before _ _ => totalVariation_congr ?_ before,
     fun before _ _ _ _ between => totalVariation_congr ?_ before⟩
   all_goals simp only [totalVariation]; grind [abs, Between]
 
-/-- Two histories with the same first sample, the same stack and the same state in every relay,
+/-- `preisach.all-functionals` (summary, on the minimal sufficient statistic).
+
+Two histories with the same first sample, the same stack and the same state in every relay,
 whether it starts on or off, but with total variations 6 and 2. So it would not help to keep the
 first sample, or to start the relays otherwise. -/
 theorem total_variation_sees_wiped_loop :
@@ -79,7 +91,9 @@ theorem total_variation_sees_wiped_loop :
   · simp only [List.foldl]; grind [Relay.step]
   · simp only [totalVariation]; grind [abs]
 
-/-- Total variation is rate-independent, and no function of the stack. -/
+/-- `preisach.all-functionals` (summary, on the minimal sufficient statistic).
+
+Total variation is rate-independent, and no function of the stack. -/
 theorem stack_does_not_suffice_for_all_functionals : ¬ StackSufficesForAllFunctionals R := by
   intro claim
   have ⟨G, factors⟩ := claim _ total_variation_is_rate_independent

@@ -11,7 +11,9 @@ namespace AttnProof.Preisach.Machines
 
 variable (R : Type) [OrderedField R] {n k N t : Nat}
 
-/-- Two tokens make one step of a two-stack machine. The token after a step holds the state and the
+/-- `preisach.turing-complete` (summary, on Turing completeness).
+
+Two tokens make one step of a two-stack machine. The token after a step holds the state and the
 two depths, and nothing else. The stacks are in the relays of the two heads. -/
 theorem layer_runs_two_stacks (M : StackMachine n k) (start : Fin n) (word : List (Fin k))
     (deep : word.length + t ≤ N) :
@@ -24,7 +26,9 @@ theorem layer_runs_two_stacks (M : StackMachine n k) (start : Fin n) (word : Lis
   simp only [layer_run R M start word (t := 2 * t) (N := N) (by omega)]
   exact ⟨token, by rw [← left, ← right]; rfl⟩
 
-/-- After any number of tokens, more levels change neither the tokens nor the heads' values, which
+/-- `preisach.turing-complete` (summary, on Turing completeness).
+
+After any number of tokens, more levels change neither the tokens nor the heads' values, which
 are the tops of the stacks. So each head's sum over all levels exists. -/
 theorem deeper_levels_change_nothing (M : StackMachine n k) (start : Fin n) (word : List (Fin k))
     (deep : word.length + (t + 1) / 2 ≤ N) :
@@ -37,20 +41,26 @@ theorem deeper_levels_change_nothing (M : StackMachine n k) (start : Fin n) (wor
   simp only [layer_run R M start word (t := t) (N := N) (by omega)]
   exact ⟨(layer_run R M start word (Nat.le_refl _)).symm, by rw [← left, ← right]; rfl⟩
 
-/-- Every relay of the layer turns on above where it turns off. -/
+/-- `preisach.turing-complete` (summary, on Turing completeness).
+
+Every relay of the layer turns on above where it turns off. -/
 theorem layer_is_proper (M : StackMachine n k) :
     ∀ head ∈ (M.layer R).heads, ∀ level, (head.levels level).Proper := by
   have proper (level : Nat) : (stackLevel k level : Measure R R).Proper :=
     List.forall_mem_map.mpr fun j _ => stackRelay_proper k level j
   exact List.forall_mem_cons.mpr ⟨proper, List.forall_mem_singleton.mpr proper⟩
 
-/-- A two-stack machine follows any Turing machine step for step, and halts when it does. -/
+/-- `preisach.turing-complete` (summary, on Turing completeness).
+
+A two-stack machine follows any Turing machine step for step, and halts when it does. -/
 theorem two_stacks_run_turing (M : TuringMachine n k) (word : List (Fin k)) (t : Nat) :
     let c := M.toStacks.run (M.firstControl word) word.tail t
     M.Represents c (M.run word t) ∧ M.toStacks.halted c = M.halted (M.run word t) :=
   ⟨represents_run M word t, (represents_run M word t).halted⟩
 
-/-- After `2t` tokens, the last token and the relays show the Turing machine's state and its whole
+/-- `preisach.turing-complete` (summary, on Turing completeness).
+
+After `2t` tokens, the last token and the relays show the Turing machine's state and its whole
 tape after `t` steps. -/
 theorem layer_runs_turing (M : TuringMachine n k) (word : List (Fin k))
     (deep : word.length + t ≤ N) :
@@ -62,7 +72,9 @@ theorem layer_runs_turing (M : TuringMachine n k) (word : List (Fin k))
   ⟨_, represents_run M word t,
     layer_runs_two_stacks R _ _ _ (by rw [List.length_tail]; omega)⟩
 
-/-- The halt coordinate is 1 in the first token of each step that finds the Turing machine halted,
+/-- `preisach.turing-complete` (summary, on Turing completeness).
+
+The halt coordinate is 1 in the first token of each step that finds the Turing machine halted,
 and 0 in every other token. -/
 theorem halt_flag_shows_halting (M : TuringMachine n k) (word : List (Fin k))
     (deep : word.length + t / 2 ≤ N) :
@@ -71,7 +83,9 @@ theorem halt_flag_shows_halting (M : TuringMachine n k) (word : List (Fin k))
   rw [layer_run R _ _ _ (by rw [List.length_tail]; omega), halt_flag,
     (represents_run M word _).halted]
 
-/-- The halt coordinate is 1 at some time exactly when the Turing machine halts on the word. -/
+/-- `preisach.turing-complete` (summary, on Turing completeness).
+
+The halt coordinate is 1 at some time exactly when the Turing machine halts on the word. -/
 theorem layer_halts_iff (M : TuringMachine n k) (word : List (Fin k)) :
     (∃ t N, word.length + t / 2 ≤ N ∧
       latest ((M.toStacks.layer R).run N (prompt R (M.firstControl word) word.tail) t) haltSlot =

@@ -6,7 +6,9 @@ namespace AttnProof.Preisach.Machines
 
 variable (R : Type) [OrderedField R] {n k N t : Nat}
 
-/-- After `2t` tokens, the last token and the head's relays show the Turing machine's state and its
+/-- `preisach.vector` (summary, on vector PAL).
+
+After `2t` tokens, the last token and the head's relays show the Turing machine's state and its
 whole tape after `t` steps. Half of each level holds the left stack, and half the right. -/
 theorem vector_layer_runs_turing (M : TuringMachine n k) (word : List (Fin k))
     (deep : word.length + t ≤ N) :
@@ -22,7 +24,9 @@ theorem vector_layer_runs_turing (M : TuringMachine n k) (word : List (Fin k))
   simp only [StackMachine.vectorLayer, plane_states]
   exact history_at_rest R _ _ _ (by omega)
 
-/-- After any number of tokens, more levels change neither the tokens nor the head's one value,
+/-- `preisach.vector` (summary, on vector PAL).
+
+After any number of tokens, more levels change neither the tokens nor the head's one value,
 whose two digits in base `k + 1` are the tops of the two stacks. -/
 theorem vector_head_gives_both_tops (M : StackMachine n k) (start : Fin n) (word : List (Fin k))
     (deep : word.length + (t + 1) / 2 ≤ N) :
@@ -36,7 +40,9 @@ theorem vector_head_gives_both_tops (M : StackMachine n k) (start : Fin n) (word
   exact ⟨(vectorLayer_run R M start word (Nat.le_refl _)).symm,
     (history_values R M start word deep).2.2⟩
 
-/-- The halt coordinate is 1 at some time exactly when the Turing machine halts on the word. -/
+/-- `preisach.vector` (summary, on vector PAL).
+
+The halt coordinate is 1 at some time exactly when the Turing machine halts on the word. -/
 theorem vector_layer_halts_iff (M : TuringMachine n k) (word : List (Fin k)) :
     (∃ t N, word.length + t / 2 ≤ N ∧
       latest ((M.toStacks.vectorLayer R).run N (prompt R (M.firstControl word) word.tail) t)

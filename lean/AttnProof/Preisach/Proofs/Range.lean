@@ -17,11 +17,6 @@ theorem exists_greatest {α : Type} (f : α → R) {u : List α} (nonempty : u �
     · exact ⟨best, .tail _ mem, by grind⟩
     · exact ⟨a, .head _, by grind⟩
 
-theorem unique {u : List R} {r s : R} : IsRange u r → IsRange u s → r = s := by
-  intro ⟨a, ha, b, hb, inside, hr⟩ ⟨c, hc, d, hd, inside', hs⟩
-  rw [hr, hs, Std.le_antisymm (inside' a ha).2 (inside c hc).2,
-    Std.le_antisymm (inside d hd).1 (inside' b hb).1]
-
 theorem latch_state {α β : R} {u : List R} (above : ∀ x ∈ u, β < x) (on : Bool) :
     u.foldl (Relay.step ⟨α, β⟩) on = (on || u.any (α ≤ ·)) := by
   induction u generalizing on with

@@ -33,8 +33,6 @@ theorem map_first (f : X → Y) (s : Nat → X) (n : Nat) :
 theorem take_first (s : Nat → X) {m n : Nat} (le : m ≤ n) : (first s n).take m = first s m :=
   List.ext_getElem (by simp; omega) (by simp)
 
-theorem first_succ_ne_nil (s : Nat → X) (n : Nat) : first s (n + 1) ≠ [] := by simp [first_succ]
-
 theorem exists_first {word : List X} (nonempty : word ≠ []) : ∃ s t, word = first s (t + 1) :=
   have := List.length_pos_iff.mpr nonempty
   ⟨fun t => word[t]?.getD (word.head nonempty), word.length - 1,

@@ -4,7 +4,9 @@ import AttnProof.Symbols.Proofs.Parsing
 /-! # The propositional judge is exact -/
 namespace AttnProof.Symbols
 
-/-- The parser returns a formula exactly when the text is that formula in Polish notation. So no
+/-- `symbols.judge` (not known to be in the paper; bears on how its code marks an assignment).
+
+The parser returns a formula exactly when the text is that formula in Polish notation. So no
 text has two readings. -/
 theorem parse_iff_print (text : List Char) (formula : Formula) :
     parse text = some formula ↔ formula.print = text := by
@@ -16,7 +18,9 @@ theorem parse_iff_print (text : List Char) (formula : Formula) :
   · rintro rfl
     rw [← List.append_nil formula.print, parseAll_print formula (stack := []) rfl]
 
-/-- The judge accepts exactly the answers that are well formed, name only the formula's symbols, and
+/-- `symbols.judge` (not known to be in the paper; bears on how its code marks an assignment).
+
+The judge accepts exactly the answers that are well formed, name only the formula's symbols, and
 satisfy it however they are completed. -/
 theorem judge_accepts_iff_solved (formula : Formula) (answer : List Char) :
     judge formula answer = true ↔ formula.IsSolvedBy answer := by

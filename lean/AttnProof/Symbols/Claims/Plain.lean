@@ -3,7 +3,9 @@ import AttnProof.Symbols.Proofs.Plain
 /-! # A row for each symbol is enough to lose invariance -/
 namespace AttnProof.Symbols
 
-/-- Some plain transformer's logits do not follow the swap of its two symbols. Its rows are
+/-- `symbols.plain-not-invariant` (not known to be in the paper; the contrast to Theorem 4.1).
+
+Some plain transformer's logits do not follow the swap of its two symbols. Its rows are
 orthonormal, so the table alone treats the two alike. -/
 theorem plain_is_not_invariant (R : Type) [ExpLogField R] :
     ∃ (model : Plain R Unit Bool 3) (source : List (Token Unit Bool)) (token : Token Unit Bool),

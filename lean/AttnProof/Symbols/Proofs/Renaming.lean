@@ -16,9 +16,6 @@ theorem mem_map_injective (injective : f.Injective) {name : Name} {names : List 
 theorem name?_rename (token : Token Fixed Name) : (token.rename f).name? = token.name?.map f := by
   cases token <;> rfl
 
-theorem rename_id (tokens : List (Token Fixed Name)) : rename id tokens = tokens :=
-  List.map_id'' (fun token => by cases token <;> rfl) tokens
-
 theorem erase_rename (tokens : List (Token Fixed Name)) :
     rename (fun _ => ()) (rename f tokens) = rename (fun _ => ()) tokens := by
   rw [rename, rename, List.map_map]

@@ -1,4 +1,4 @@
-import AttnProof.BP.Proofs.Construction
+import AttnProof.BP.Proofs.Readout
 import AttnProofBridge.BP.Model.Internal.Steps
 import AttnProofBridge.BP.Shared.Infer
 
