@@ -2,15 +2,15 @@ import json
 import os
 import shutil
 import sys
-from dataclasses import replace
 
 import pytest
 
 from attnproof.core import dojo
+from attnproof.core.site.pages import write_site
 from attnproof.errors import InputError
-from attnproof.ledger.lock import Lock, read_lock, write_lock
-from attnproof.ledger.project import LAKE_FILES, Project, find_project
-from support import attnproof
+from attnproof.ledger.library import open_library
+from attnproof.ledger.project import find_project, open_project
+from support import ROOT, attnproof, attnproof_here
 
 NO_NETWORK = """
 import os, sys
@@ -22,7 +22,28 @@ def refuse(event, arguments):
 sys.addaudithook(refuse)
 """
 
-SCOPES = """
+CLAIM = """
+[[claim]]
+id = "tiny.{name}"
+statement = "A claim that is {name}."
+relation = "ours"
+does_not_show = "Much."
+theorems = {theorems}
+"""
+
+TINY = {
+    "lakefile.toml": 'name = "tiny"\n[[lean_lib]]\nname = "Tiny"\n',
+    "attnproof.toml": 'name = "tiny"\nlibraries = ["Tiny"]\nledgers = ["claims.toml"]\n',
+    "claims.toml": 'version = 1\n[paper]\ntitle = "Tiny"\nauthors = ["The tiny project"]\n'
+    + CLAIM.format(name="main", theorems=["Outer.mixed", "Outer.Inner.term", "Outer.stated"])
+    + CLAIM.format(name="stale", theorems=["Outer.stated"]),
+    "Tiny/Lemmas.lean": """
+private theorem hidden : 2 < 3 := by omega
+theorem helper : 2 < 3 := by exact hidden
+theorem unused : 3 < 4 := by omega
+""",
+    "Tiny.lean": """
+import Tiny.Lemmas
 namespace Outer
 namespace Inner
 theorem term : 1 = 1 := rfl
@@ -31,10 +52,11 @@ section Named
 theorem stated : (⟨0, by decide⟩ : Fin 1) = 0 := rfl
 end Named
 section
-theorem mixed : 1 < 2 ∧ True := ⟨by decide, trivial⟩
+theorem mixed : 1 < 2 ∧ 2 < 3 := ⟨by decide, helper⟩
 end
 end Outer
-"""
+""",
+}
 
 
 @pytest.fixture
@@ -50,59 +72,65 @@ def with_module(folder, name, source):
     return os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
 
 
-def test_an_export_is_offline_and_keeps_the_other_claims(lean_dojo, tmp_path):
-    earlier = {"lrt.linear": {"fingerprint": "kept", "theorems": {}}, "bp.update": "replaced"}
+def test_an_export_follows_the_lemmas_offline_and_keeps_the_other_claims(lean_dojo, tmp_path):
+    earlier = {"lrt.linear": {"fingerprint": "kept", "theorems": {}}, "preisach.wiping": "replaced"}
     file = tmp_path / "tactics.json"
     file.write_text(json.dumps({"format": "attnproof.dojo", "version": 1, "claims": earlier}))
     path = with_module(tmp_path, "sitecustomize", NO_NETWORK)
-    names = ["bp.update", "bp.update-is-or", "bp.ungrounded"]
+    names = ["preisach.wiping", "bp.ungrounded"]
     finished = attnproof("dojo", "export", tmp_path, *names, PYTHONPATH=path)
     assert finished.returncode == 0, finished.stderr
-    assert "bp.ungrounded: skipped, since it has no theorem" in finished.stderr
+    assert finished.stderr == "note: bp.ungrounded: skipped, since it has no theorem.\n"
 
     claims = dojo.read_tactics(tmp_path)
-    assert claims.pop("lrt.linear") == earlier["lrt.linear"]
-    pins = read_lock(find_project().lock_path).claims
-    assert {name: (c["fingerprint"], list(c["theorems"])) for name, c in claims.items()} == {
-        name: (pins[name].fingerprint, pins[name].theorems) for name in names[:2]
-    }
-    steps = claims["bp.update"]["theorems"]["AttnProof.BP.update_eq_normalised_product"]
-    assert steps[0]["tactic"] == "have ha' : 0 < 1 - a := by grind [Uncertain]"
-    assert steps[0]["before"].endswith("⊢ update a b = a * b / (a * b + (1 - a) * (1 - b))")
-    assert "ha' : 0 < 1 - a" in steps[0]["after"].splitlines()
-    assert (steps[-1]["tactic"], steps[-1]["after"]) == ("grind", "no goals")
+    assert claims["lrt.linear"] == earlier["lrt.linear"]
+    pin = open_library(find_project()).lock.claims["preisach.wiping"]
+    assert claims["preisach.wiping"]["fingerprint"] == pin.fingerprint
+    proofs = claims["preisach.wiping"]["theorems"]
+    assert list(proofs)[:2] == pin.theorems
+    assert sum(map(len, proofs.values())) > 20
+    (steps,) = (steps for name, steps in proofs.items() if name.endswith(".state_stack"))
+    assert "⊢" in steps[0]["before"]
+    assert steps[-1]["after"] == "no goals"
 
 
-def test_an_installed_copy_with_sections_and_terms(lean_dojo, workspace, monkeypatch, tmp_path):
-    project = Project(tmp_path / "installed", installed=True)
-    shutil.copytree(workspace.project.ledger_files(), project.ledger_files())
-    for name in LAKE_FILES:
-        shutil.copy(workspace.project.root / name, project.root)
-    source = project.root / "lean" / "AttnProof" / "Scopes.lean"
-    source.parent.mkdir(parents=True)
-    source.write_text(SCOPES, encoding="utf-8")
-    lock = read_lock(workspace.project.lock_path)
-    cited = lock.claims["bp.update"].theorems
-    ours = ["Outer.Inner.term", "Outer.stated", "Outer.mixed"]
-    ledger = project.ledger_files() / "bp.toml"
-    text = ledger.read_text(encoding="utf-8")
-    for old, new in zip(cited, ours, strict=False):
-        text = text.replace(f'"{old}"', f'"{new}"')
-    ledger.write_text(text, encoding="utf-8")
-    pin = replace(lock.claims["bp.update"], theorems=[*ours, *cited[3:]])
-    place = replace(lock.declarations[cited[0]], file="lean/AttnProof/Scopes.lean")
-    write_lock(project.lock_path, Lock({"bp.update": pin}, {}, dict.fromkeys(ours, place)))
-    monkeypatch.setenv("PATH", str(workspace.toolchain.bin), prepend=os.pathsep)
-    monkeypatch.setenv("ATTNPROOF_CACHE", str(tmp_path / "builds"))
+def test_an_installed_project_with_sections_terms_and_private_lemmas(
+    lean_dojo, monkeypatch, tmp_path, capfd
+):
+    root, out = tmp_path / "tiny", tmp_path / "out"
+    (root / "Tiny").mkdir(parents=True)
+    for name, text in TINY.items():
+        (root / name).write_text(text, encoding="utf-8")
+    shutil.copy(ROOT / "lean-toolchain", root)
+    monkeypatch.chdir(root)
+    locked = attnproof_here(capfd, "verify", "--update-lock")
+    assert locked.returncode == 0, locked
+    library = open_library(open_project(root))
+    reworded = TINY["claims.toml"].replace("is stale", "is reworded")
+    (root / "claims.toml").write_text(reworded, encoding="utf-8")
+    shutil.rmtree(root / ".lake")
+    monkeypatch.setattr("attnproof.core.lake.workspace.cache_folder", lambda: tmp_path / "builds")
 
-    exported = dojo.export(tmp_path / "out", ["bp.update", "bp.routing"], project)
-    assert exported.claims["bp.update"]["theorems"] == {
-        "Outer.Inner.term": [],
-        "Outer.stated": [],
-        "Outer.mixed": [{"tactic": "decide", "before": "⊢ 1 < 2", "after": "no goals"}],
-    }
-    assert [note.partition(": skipped")[0] for note in exported.notes] == ["bp.routing", *cited[3:]]
-    assert not (project.root / ".lake").exists()
+    exported = dojo.export(out, [], open_project(root, installed=True))
+    assert list(exported.claims["tiny.main"]["theorems"].items()) == [
+        ("Outer.mixed", [{"tactic": "decide", "before": "⊢ 1 < 2", "after": "no goals"}]),
+        ("Outer.Inner.term", []),
+        ("Outer.stated", []),
+        (
+            "_private.Tiny.Lemmas.0.hidden",
+            [{"tactic": "omega", "before": "⊢ 2 < 3", "after": "no goals"}],
+        ),
+        ("helper", [{"tactic": "exact hidden", "before": "⊢ 2 < 3", "after": "no goals"}]),
+    ]
+    assert [note.partition(": skipped")[0] for note in exported.notes] == ["tiny.stale"]
+    assert not (root / ".lake").exists()
+
+    write_site(library, out)
+    page = (out / "claims" / "tiny.main.html").read_text(encoding="utf-8")
+    cited, lemmas = page.split('<details class="lemmas">')
+    assert "<code>decide</code>" in cited
+    assert "<summary>hidden, in 1 tactic steps" in lemmas
+    assert "<code>exact hidden</code>" in lemmas
 
 
 def test_without_the_extra_it_says_how_to_install_it(tmp_path):

@@ -1,4 +1,4 @@
-"""The tactic steps of the cited proofs, with their goals, as lean-dojo reads them.
+"""The tactic steps of the cited proofs and their lemmas, with goals, as lean-dojo reads them.
 
 This is data to read or to train on. lean-dojo never decides that anything is proved: on this Lean
 its `check_proof` accepts `sorry`. Its `trace` calls GitHub, so we run its extractor ourselves.
@@ -18,6 +18,7 @@ from types import ModuleType
 from typing import Any
 from unittest import mock
 
+from attnproof.core.audit.report import Audit, run_audit
 from attnproof.core.lake.toolchain import run
 from attnproof.core.lake.workspace import Workspace, open_workspace
 from attnproof.errors import CheckFailed, InputError
@@ -60,38 +61,53 @@ def export(
     project: Project,
     progress: Callable[[str], None] = lambda stage: None,
 ) -> Export:
-    """Write the steps of the named claims, or of all, to `folder`, and keep the others there."""
+    """Write the steps of the named claims or papers, or of all if none is named, to `folder`.
+
+    Each claim gets its cited theorems, and then every lemma of the project that they rest on.
+    Claims that were exported there before are kept. `progress` is told each stage. Raises
+    `InputError` if lean-dojo is missing, a name is unknown or there is nothing to export, and
+    `CheckFailed` if the proofs do not build or lean-dojo cannot read a cited theorem's file.
+    """
     library = open_library(project)
-    lock, (pins, notes) = library.lock, _select(list(names), library)
+    pins, notes = _select(list(names), library)
     read_tactics(folder)  # Refuse a foreign file before the slow part.
     workspace = open_workspace(project)
-    modules = {path.as_posix(): module for module, path in workspace.modules.items()}
-    cited = dict.fromkeys(name for pin in pins.values() for name in pin.theorems)
-    files = {lock.declarations[name].file for name in cited if name in lock.declarations}
-    wanted = {modules[file]: file for file in sorted(files & modules.keys())}
-    if not wanted:
+    cited = _modules_of(pins.values(), library, workspace, notes)
+    if not cited:
         raise InputError("\n".join(["the lock has no theorem to export.", *notes]))
-    found: dict[str, Steps] = {}
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary).resolve()
         dojo = _import_offline(root / "cache")
         make_folder(folder)
         progress("Building the proofs")
-        workspace.build(wanted)
+        workspace.build(sorted(set(cited.values())))
+        progress("Finding the lemmas")
+        audit = run_audit(workspace, set(cited.values()), cited)
+        proofs = {claim: _with_lemmas(pin, cited, audit) for claim, pin in pins.items()}
+        wanted = {name: module for proof in proofs.values() for name, module in proof.items()}
         progress("Compiling lean-dojo's extractor")
         _compile_extractor(dojo, workspace, root)
-        for number, (module, file) in enumerate(wanted.items(), 1):
-            progress(f"Tracing {module} ({number} of {len(wanted)})")
-            found |= _trace(dojo, workspace, root, module, file)
-    notes += [
-        f"{name}: skipped, since the lock does not say where it is, so {RELOCK}."
-        for name in cited
-        if name not in found
-    ]
+        modules, traced = sorted(set(wanted.values())), {}
+        for number, module in enumerate(modules, 1):
+            progress(f"Tracing {module} ({number} of {len(modules)})")
+            try:
+                traced[module] = _trace(dojo, workspace, root, module)
+            except CheckFailed as error:
+                if module in cited.values():
+                    raise
+                notes.append(f"{module}: its lemmas are skipped. {error}")
+    found: dict[str, Steps] = {}
+    for name, module in wanted.items():
+        # lean-dojo knows a private lemma by the name in the source.
+        written = name.removeprefix(f"_private.{module}.0.")
+        if written in traced.get(module, {}):
+            found[name] = traced[module][written]
+        elif module in traced:
+            notes.append(f"{written}: skipped, since lean-dojo finds no such theorem in {module}.")
     claims = {
-        claim: {"fingerprint": pin.fingerprint, "theorems": theorems}
-        for claim, pin in pins.items()
-        if (theorems := {name: found[name] for name in pin.theorems if name in found})
+        claim: {"fingerprint": pins[claim].fingerprint, "theorems": theorems}
+        for claim, proof in proofs.items()
+        if (theorems := {name: found[name] for name in proof if name in found})
     }
     document = {"format": FORMAT, "version": VERSION, "claims": read_tactics(folder) | claims}
     write_atomically(folder / FILE, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
@@ -99,7 +115,10 @@ def export(
 
 
 def read_tactics(folder: Path) -> dict[str, Any]:
-    """The claims exported to `folder`, if any. Needs neither Lean nor lean-dojo."""
+    """The claims exported to `folder`, if any. Needs neither Lean nor lean-dojo.
+
+    Raises `InputError` if the file there is of another format or version.
+    """
     path = folder / FILE
     if not os.path.exists(path):
         return {}
@@ -126,6 +145,32 @@ def _select(names: list[str], library: Library) -> tuple[dict[str, Pin], list[st
         else:
             notes.append(f"{claim.id}: skipped, since the lock is stale for it, so {RELOCK}.")
     return pins, notes
+
+
+def _modules_of(
+    pins: Iterable[Pin], library: Library, workspace: Workspace, notes: list[str]
+) -> dict[str, str]:
+    """The module of each cited theorem, by the lock. One that it misplaces is added to `notes`."""
+    modules = {path.as_posix(): module for module, path in workspace.modules.items()}
+    found = {}
+    for name in dict.fromkeys(name for pin in pins for name in pin.theorems):
+        declaration = library.lock.declarations.get(name)
+        if declaration and declaration.file in modules:
+            found[name] = modules[declaration.file]
+        else:
+            notes.append(f"{name}: skipped, since the lock does not say where it is, so {RELOCK}.")
+    return found
+
+
+def _with_lemmas(pin: Pin, cited: dict[str, str], audit: Audit) -> dict[str, str]:
+    """A claim's theorems and then their lemmas, each with its module."""
+    theorems = {name: cited[name] for name in pin.theorems if name in cited}
+    lemmas = {
+        (module, lemma)
+        for name in theorems.keys() & audit.theorems.keys()
+        for lemma, module in audit.theorems[name].lemmas.items()
+    }
+    return theorems | {lemma: module for module, lemma in sorted(lemmas)}
 
 
 def _import_offline(cache: Path) -> ModuleType:
@@ -163,9 +208,9 @@ def _lean(workspace: Workspace, root: Path, *arguments: str | Path) -> None:
         raise CheckFailed(f"lean-dojo's extractor failed on {arguments[-1]}: {output[-1000:]}")
 
 
-def _trace(
-    dojo: ModuleType, workspace: Workspace, root: Path, module: str, file: str
-) -> dict[str, Steps]:
+def _trace(dojo: ModuleType, workspace: Workspace, root: Path, module: str) -> dict[str, Steps]:
+    """The steps of every theorem in a module."""
+    file = workspace.modules[module]
     # lean-dojo takes a module's name from its path, and refuses Windows line endings.
     copy = Path(*module.split(".")).with_suffix(".lean")
     make_folder(root / copy.parent)

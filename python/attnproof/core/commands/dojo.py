@@ -22,14 +22,14 @@ def export(
     ] = None,
     folder: output.ProjectFolder = None,
 ) -> None:
-    """Write each claim's tactic steps with their goals. This verifies nothing."""
+    """Write the tactic steps of each claim's theorems and their lemmas. This verifies nothing."""
     from attnproof.core import dojo
 
     with output.spinner("Loading lean-dojo") as progress:
         exported = dojo.export(destination, names or (), find_project(folder), progress)
     for note in exported.notes:
         print(f"note: {note}", file=sys.stderr)
-    rows = output.table("Claim", "Theorems", "Steps")
+    rows = output.table("Claim", "Theorems and lemmas", "Steps")
     for claim, entry in exported.claims.items():
         proofs = entry["theorems"].values()
         rows.add_row(claim, str(len(proofs)), str(sum(map(len, proofs))))
