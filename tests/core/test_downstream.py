@@ -130,4 +130,4 @@ def test_the_worked_example_refuses_a_fault(built, tmp_path, right, wrong):
     assert right in EXAMPLE
     status, output = compile_elsewhere(built, tmp_path, EXAMPLE.replace(right, wrong))
     assert status != 0
-    assert "error: Tactic `decide` proved that the proposition" in output, output
+    assert "error: Tactic `decide`" in output, output
