@@ -14,8 +14,8 @@ venv/bin/python -m pip install --quiet --constraint "$checkout/constraints.txt" 
 export ATTNPROOF_CACHE="$work/cache" PATH="$lean:$PATH"
 # Lake rebuilds whatever differs from the wheel's sources, so the checkout's build only saves time.
 build=$(venv/bin/python -c "from attnproof.core.lake.workspace import open_workspace
-from attnproof.ledger.project import find_project
-print(open_workspace(find_project()).folder)")
+from attnproof.ledger.project import own_project
+print(open_workspace(own_project()).folder)")
 case "$build" in "$work"/cache/*) ;; *) echo "the wheel builds in $build"; exit 1 ;; esac
 cp -a "$checkout/.lake/." "$build/.lake"
 venv/bin/attnproof verify > verify.log || { cat verify.log; exit 1; }
