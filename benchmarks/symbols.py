@@ -2,15 +2,17 @@
 
 Usage: python benchmarks/symbols.py speed [--compile]
        python benchmarks/symbols.py trials prop|ltl [TRIAL]...
+       python benchmarks/symbols.py score prop|ltl FILE
 
 `speed` times the same model on the same kind of formulas, on one thread, in processor time.
 `trials` trains briefly, with one part of the recipe changed at a time, and scores on validation
 formulas. It keeps its runs under `runs/`, and resumes them.
+`score` tests a shipped model on the formulas from `scripts/spot_formulas.py`.
 """
 
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -23,9 +25,10 @@ import torch
 from attnproof.experiments.job import Job, execute
 from attnproof.symbols import batches, checkpoints, sublayers
 from attnproof.symbols.experiments import variants
-from attnproof.symbols.logic import datasets
+from attnproof.symbols.logic import datasets, generators
+from attnproof.symbols.logic.polish import canonical, symbols_of
 from attnproof.symbols.recipe import Recipe
-from attnproof.symbols.solving import Solver
+from attnproof.symbols.solving import Solver, shipped_solver
 from attnproof.symbols.vocabulary import VOCABULARIES
 
 STEPS = 12
@@ -101,6 +104,19 @@ def trials(task: str, names: list[str]) -> None:
         print(f"{task}, {name}: {', '.join(shares)}; {result.cpu_seconds:.0f} s", flush=True)
 
 
+def score(task: str, path: Path) -> None:
+    """On up to four formulas for each cell of the grid, none of which training could have seen."""
+    cells, kept = Counter[tuple[int, int]](), dict[str, str]()
+    for formula in path.read_text(encoding="utf-8").split():
+        count, length = cell = len(symbols_of(formula)), len(formula)
+        unseen = count > 5 or length > 35 or generators.part_of(formula) == "test"
+        if unseen and length <= 50 and cells[cell] < 4 and canonical(formula) not in kept:
+            cells[cell] += 1
+            kept[canonical(formula)] = formula
+    formulas = [formula for formula in kept.values() if datasets.target_of(task, formula)]
+    print(f"{task}: {shipped_solver(task).accuracy(formulas):.1f}% of {len(formulas)}")
+
+
 if __name__ == "__main__":
     torch.set_num_threads(1)
     match sys.argv[1:]:
@@ -108,5 +124,7 @@ if __name__ == "__main__":
             speed("--compile" in options)
         case ["trials", "prop" | "ltl" as task, *names] if set(names) <= TRIALS.keys():
             trials(task, names)
+        case ["score", "prop" | "ltl" as task, file]:
+            score(task, Path(file))
         case _:
             sys.exit(f"{__doc__}\nThe trials: {', '.join(TRIALS)}")

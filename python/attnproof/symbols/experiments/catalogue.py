@@ -10,17 +10,29 @@ from attnproof.ledger.record import Record
 from attnproof.symbols.experiments import plots, variants
 
 _MEASURES = "attnproof.symbols.experiments.measures"
-_SIZES = {
+_SIZES: dict[str, Settings] = {
     "quick": {"formulas": 4, "cell": 0, "inputs": 1, "renamings": 3, "strings": 2},
     "cpu": {"formulas": 1_000, "cell": 12, "inputs": 30, "renamings": 12, "strings": 300},
     "paper": {
-        "formulas": 10_000,
-        "cell": 1_000,
+        "data": "paper",
+        "cell": 100,
+        "length_step": 1,
         "inputs": 3_000,
         "renamings": 120,
         "strings": 3_000,
     },
 }
+_FEW = {"data": "paper", "cell": 2, "length_step": 20, "inputs": 1, "renamings": 4}
+_SHIPPED_SIZES: dict[str, Settings] = {
+    "quick": _FEW,
+    "cpu": {"data": "paper", "cell": 10, "length_step": 1, "inputs": 30, "renamings": 12},
+    "paper": _SIZES["paper"],
+}
+
+
+def _examples(settings: Settings) -> int:
+    recipe = settings["recipe"]
+    return int((recipe["steps"] + sum(recipe["more_legs"])) * recipe["batch"])
 
 
 def _core_minutes(settings: Settings) -> float:
@@ -28,7 +40,7 @@ def _core_minutes(settings: Settings) -> float:
     width = shape.get("d_model", 64)
     weights = shape["layers"] * width * (4 * width + shape.get("hidden", 128))
     streams = 1 if "embedding" in shape else 3
-    return float(recipe["steps"] * recipe["batch"] * recipe["longest"] * weights * streams / 7e10)
+    return float(_examples(settings) * recipe["longest"] * weights * streams / 7e10)
 
 
 def _share_of_the_paper(variant: str, preset: str) -> str:
@@ -38,7 +50,7 @@ def _share_of_the_paper(variant: str, preset: str) -> str:
         shape, recipe = settings["architecture"], settings["recipe"]
         return (
             f"{shape['layers']} encoder layers of width {shape.get('d_model', 64)}, and "
-            f"{recipe['steps'] * recipe['batch']:,} examples of up to {recipe['longest']} tokens"
+            f"{_examples(settings):,} examples of up to {recipe['longest']} tokens"
         )
 
     return f"{variant!r} has {size(ours)}. The paper's has {size(theirs)}."
@@ -54,7 +66,8 @@ def _experiment(
         training = {figure.variant: variants.settings(figure.variant, name) for figure in figures}
         minutes = sum(map(_core_minutes, training.values()))
         note = _share_of_the_paper(figures[0].variant, name) if name != "paper" else ""
-        return Preset(seeds, training, _SIZES[name], minutes / (seeds if ships else 1), note)
+        sizes = _SHIPPED_SIZES[name] if ships else _SIZES[name]
+        return Preset(seeds, training, sizes, minutes / (seeds if ships else 1), note)
 
     return Experiment(
         train="attnproof.symbols.training:train",
@@ -63,7 +76,7 @@ def _experiment(
         figures=figures,
         plot=plot,
         ships=ships or {},
-        sample={"formulas": 16, "cell": 0, "inputs": 1, "renamings": 4},
+        sample=_FEW if ships else {},
         trains_once=bool(ships),
     )
 
@@ -102,14 +115,17 @@ SHIPPED = _experiment(
         figure
         for task, paper in (("prop", 95.05), ("ltl", 90.47))
         for figure in (
-            Figure(f"{task}: up to 20 tokens and 5 symbols (%)", task, "familiar"),
-            Figure(f"{task}: the same, any of the top 3 (%)", task, "familiar, top 3"),
+            Figure(f"{task}: the grid (%)", task, "grid", paper, 1, "higher"),
+            Figure(f"{task}: the grid, any of the top 3 (%)", task, "grid, top 3"),
+            Figure(f"{task}: up to 35 tokens and 5 symbols (%)", task, "familiar"),
+            Figure(f"{task}: 36 to 50 tokens, up to 5 symbols (%)", task, "longer"),
             Figure(f"{task}: 6 to 10 symbols (%)", task, "more symbols"),
-            Figure(f"{task}: the grid, to 50 tokens (%)", task, "grid", paper, 2, "higher"),
             Figure(f"{task}: alpha-covariance (%)", task, "covariance", 100),
-            Figure(f"{task}: every symbol true (%)", task, "familiar, blind", control=True),
+            Figure(f"{task}: the grid, every symbol true (%)", task, "grid, blind", control=True),
         )
     ),
+    Figure("prop: symbols that an answer assigns (%)", "prop", "assigned"),
+    Figure("prop: the same, by the solver (%)", "prop", "assigned by the solver", control=True),
     ships={"prop": 0, "ltl": 0},
 )
 

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 from statistics import fmean
@@ -11,7 +12,7 @@ import torch
 
 from attnproof.experiments.experiment import Subject
 from attnproof.symbols import checkpoints
-from attnproof.symbols.logic import generators
+from attnproof.symbols.logic import datasets, generators, propositional
 from attnproof.symbols.logic.polish import SYMBOLS, renamed, symbols_of
 from attnproof.symbols.model import SymbolInvariantTransformer
 from attnproof.symbols.solving import Solver
@@ -50,7 +51,37 @@ def _blind(task: str, text: str) -> str:
 
 
 def accuracies(subject: Subject) -> dict[str, float]:
-    """Beam 3. `familiar` is up to 20 tokens and 5 symbols, and `more symbols` has 6 to 10."""
+    """With beam 3, and no help from the judge. `familiar` formulas are like those of training."""
+    return (_on_papers_grid if subject.settings.get("data") == "paper" else _on_simple)(subject)
+
+
+def _on_papers_grid(subject: Subject) -> dict[str, float]:
+    """Each figure pools the formulas of a region of the grid."""
+    solver, each, step = _solver(subject), subject.settings["cell"], subject.settings["length_step"]
+    lengths = datasets.GRID_LENGTHS[step - 1 :: step]
+    texts = list(datasets.grid(solver.task, "test", subject.seed, each, lengths))
+    shares = defaultdict[str, list[float]](list)
+    for text, answers in zip(texts, solver.candidates(texts), strict=True):
+        count, right = len(symbols_of(text)), [solver.is_right(text, a) for a in answers]
+        blind = solver.is_right(text, _blind(solver.task, text))
+        region = "more symbols" if count > 5 else "longer" if len(text) > 35 else "familiar"
+        for name in ("grid", region):
+            shares[name].append(right[0])
+            shares[f"{name}, top 3"].append(any(right))
+            shares[f"{name}, blind"].append(blind)
+        shares[f"cell {count} {math.ceil(len(text) / 10) * 10}"].append(right[0])
+        if solver.task == "prop":
+            target = propositional.find_partial_assignment(text) or ""
+            shares["assigned"].append(len(symbols_of(answers[0])) / count)
+            shares["assigned by the solver"].append(len(symbols_of(target)) / count)
+    # Every seed must give the same metrics, and not every one fills the sparsest cells.
+    cells = {f"cell {count} {band}": -1.0 for count in COUNTS for band in BANDS}
+    found = {name: 100 * fmean(values) for name, values in shares.items()}
+    return cells | found | {"formulas": len(texts)}
+
+
+def _on_simple(subject: Subject) -> dict[str, float]:
+    """On our own generator's formulas, of which the familiar ones have up to 20 tokens."""
     solver, settings, found = _solver(subject), subject.settings, {}
     sets = {
         "familiar": _problems(subject, settings["formulas"], range(3, 21)),

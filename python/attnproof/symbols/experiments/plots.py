@@ -13,9 +13,14 @@ def _each(record: Record, metric: str) -> plots.Series:
     return {variant: (variant, metric) for variant in record.measurements}
 
 
+def _filled(values: list[float]) -> float:
+    """The mean over the seeds that had a formula in the cell. The others give −1."""
+    return float(np.mean([value for value in values if value >= 0] or [np.nan]))
+
+
 def _heat_map(panel: Axes, record: Record, variant: str) -> None:
     cells = record.measurements[variant]
-    grid = np.array([[np.mean(cells.get(f"cell {c} {b}", np.nan)) for b in BANDS] for c in COUNTS])
+    grid = np.array([[_filled(cells.get(f"cell {c} {b}", [])) for b in BANDS] for c in COUNTS])
     panel.imshow(grid, vmin=0, vmax=100, cmap="viridis", origin="lower", aspect="auto")
     for row, column in zip(*np.isfinite(grid).nonzero(), strict=True):
         colour = "black" if grid[row, column] > 55 else "white"
@@ -32,7 +37,11 @@ def shipped(record: Record) -> Figure:
     figure, (*maps, curves) = plots.panels(record, len(record.measurements) + 1)
     for panel, variant in zip(maps, record.measurements, strict=True):
         _heat_map(panel, record, variant)
-    plots.learning_curves(curves, record, "accuracy")
+    for variant, (history,) in record.histories.items():
+        minutes = [point["cpu_seconds"] / 60 for point in history]
+        curves.plot(minutes, [point["accuracy"] for point in history], "o-", label=variant)
+    curves.set(xlabel="core-minutes", ylabel="right on a validation grid, greedy (%)")
+    curves.legend(fontsize="small")
     return figure
 
 

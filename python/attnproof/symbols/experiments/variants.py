@@ -24,8 +24,16 @@ _PAPER: dict[str, dict[str, Any]] = {
 }
 _PAPER_PLAIN = {"prop": {"d_model": 132, "hidden": 512}, "ltl": {"d_model": 128, "heads": 8}}
 
+_SHIPPED_SHAPES: dict[str, dict[str, Any]] = {
+    "prop": {"layers": 6, "decoder_layers": 2, "rope": "D", "tree_bias": True},
+    "ltl": {"layers": 5, "decoder_layers": 3, "rope": "D", "tree_bias": True},
+}
 _PAPERS_TASK: dict[str, Any] = {"data": "paper", "shortest": 1, "longest": 35}
-_SHIPPED_STEPS = {"prop": 11_000, "ltl": 10_000}
+#: To train further, add steps to `more_legs`, and reproduce `symbols.shipped` with `--publish`.
+_SHIPPED_RECIPES = {
+    "prop": Recipe("prop", 9_000, curriculum_steps=2_500, caution=3.5, hint_weight=4),
+    "ltl": Recipe("ltl", 3_000, curriculum_steps=600),
+}
 _COMPARED_STEPS = {"copy": 600, "prop": 2_000, "ltl": 2_000}
 
 #: For each plain kind, its embedding, and for every kind what it changes in the recipe.
@@ -74,7 +82,8 @@ def settings(variant: str, preset: str) -> Settings:
         # In short runs a fixed scale learned faster than AdaCos.
         shape |= _SMALL[task] | {"norm_first": True, "scale": 16}
         if not kind:
-            recipe = replace(recipe, steps=_SHIPPED_STEPS[task])
+            shape |= _SHIPPED_SHAPES[task]
+            recipe = replace(_SHIPPED_RECIPES[task], validation_size=800, **_PAPERS_TASK)
     if preset == "quick":
         shape |= {"d_model": 16, "heads": 2, "layers": 1, "decoder_layers": 1, "hidden": 16}
         recipe = replace(recipe, steps=2, batch=2, validation_size=2, more_legs=())

@@ -46,7 +46,7 @@ def by_length(
         if part_of(formula) != part or (key := canonical(formula)) in seen:
             continue
         seen.add(key)
-        if answer := _answer(task, formula):
+        if answer := target_of(task, formula):
             found.append((formula, answer))
             room[len(formula)] -= 1
             if not room[len(formula)]:
@@ -75,9 +75,9 @@ def _with_missing(formula: str, alphabet: str, random: Random) -> str:
     return "".join(tokens)
 
 
-def _answer(task: str, formula: str) -> str | None:
-    """None if the solver gives up. As in the paper such a formula is dropped, and so is a
-    propositional tautology, whose answer is empty."""
+def target_of(task: str, formula: str) -> str | None:
+    """The answer to train on. As in the paper, a formula is dropped if it has none, if the solver
+    gives up, or if it is a propositional tautology, whose answer is empty."""
     try:
         return (ltl.find_trace if task == "ltl" else propositional.find_partial_assignment)(formula)
     except TooLarge:
