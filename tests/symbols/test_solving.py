@@ -8,7 +8,7 @@ from attnproof import symbols
 from attnproof.cli import app
 from attnproof.errors import InputError
 from attnproof.symbols.logic import generators, tableau
-from attnproof.symbols.logic.polish import SYMBOLS, renamed
+from attnproof.symbols.logic.polish import SYMBOLS, for_model, renamed
 from attnproof.symbols.solving import Solver, shipped_solver
 
 
@@ -20,10 +20,17 @@ def run(*arguments):
 def test_the_shipped_models_solve_unseen_formulas_under_any_names(task):
     found = generators.examples(task, "test", Random(7), range(11, 21), 10, range(2, 11))
     formulas = [formula for formula, _ in generators.distinct(found, 150)]
-    assert shipped_solver(task).accuracy(formulas) > 90
+    assert shipped_solver(task).accuracy([for_model(task, f) for f in formulas]) > 90
     for formula in formulas[:10]:
         answer = symbols.guess(task, renamed(formula, SYMBOLS, SYMBOLS[::-1]))
         assert answer == renamed(symbols.guess(task, formula), SYMBOLS, SYMBOLS[::-1])
+
+
+@pytest.mark.parametrize("formula", ["|a!b", "=aXb", "^!aUbc", "!!!|!!ab"])
+def test_the_ltl_model_is_given_the_same_formula_in_the_operators_that_it_knows(formula):
+    given = for_model("ltl", formula)
+    assert (set(given) & set("|=^"), "!!" in given) == (set(), False)
+    assert symbols.exact_answer("ltl", f"^{formula}{given}") is None
 
 
 def test_solve_answers_with_the_users_names():

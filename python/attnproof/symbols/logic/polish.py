@@ -11,6 +11,7 @@ MAX_MODEL_TOKENS = 100
 #: `=` is equivalence, `^` is xor, `X` is next and `U` is until.
 ARITY = {"0": 0, "1": 0, "!": 1, "X": 1, "&": 2, "|": 2, "=": 2, "^": 2, "U": 2}
 OPERATORS = {"prop": "01!&|=^", "ltl": "01!&|=^XU"}
+_SPELLED_OUT = {"|": "!&!{0}!{1}", "=": "&!&{0}!{1}!&!{0}{1}", "^": "&!&{0}{1}!&!{0}!{1}"}
 
 
 class TooLarge(InputError):
@@ -64,16 +65,17 @@ def checked(task: str, text: str) -> str:
 
 
 def for_model(task: str, text: str) -> str:
-    """The formula in a shipped model's tokens. The LTL model knows neither `=` nor `^`."""
-    stack: list[str] = []
-    for token in reversed(checked(task, text)):
+    """The same formula as a shipped model has seen it: with no double negation, and in LTL with
+    `!` and `&` for the other Boolean operators."""
+    formula, stack = checked(task, text), list[str]()
+    check_size(len(formula), MAX_MODEL_TOKENS)
+    for token in reversed(formula):
         operands = [stack.pop() for _ in range(ARITY.get(token, 0))]
-        if task == "ltl" and token in "=^":
-            stack.append(
-                ("|&{0}{1}&!{0}!{1}" if token == "=" else "|&{0}!{1}&!{0}{1}").format(*operands)
-            )
+        if task == "ltl" and token in _SPELLED_OUT:
+            written = _SPELLED_OUT[token].format(*operands)
         else:
-            stack.append(token + "".join(operands))
+            written = token + "".join(operands)
+        stack.append(written.replace("!!", ""))
         check_size(len(stack[-1]), MAX_MODEL_TOKENS)
     return stack[0]
 
