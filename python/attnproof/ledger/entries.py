@@ -19,6 +19,7 @@ SOURCES = {
     "summary": "a summary of it",
     "code": "its code",
     "paper": "its full text",
+    "translation": "a machine translation of its full text",
 }
 RELATIONS = ("as published", "narrowed", "repaired", "our reading", "ours")
 
@@ -44,6 +45,10 @@ class Paper(Entry, frozen=True):
     arxiv: str = ""
     doi: str = ""
     url: str = ""
+    #: The version of the paper that each claim's `where` points into, such as `v1`.
+    version: str = ""
+    #: What its claims add up to, in a few plain sentences.
+    verdict: str = ""
     #: By default that of the arXiv id, if there is one.
     year: int | None = None
     #: Papers are listed by this, and then as `attnproof.toml` names them.
@@ -99,7 +104,13 @@ class Claim(Entry, frozen=True):
     theorems: tuple[str, ...] = ()
     #: A Lean `Prop` that words the claim, if the theorems may prove or refute it.
     proposition: str = ""
-    #: For a refuted claim, the true ones nearest to it.
+    #: For `our reading`, why that reading is the fairest.
+    reading: str = ""
+    #: For a refuted claim, what goes wrong, in two or three plain sentences.
+    counterexample: str = ""
+    #: Why the row has left the lists and the counts, if it has. Its citations still verify.
+    retired: str = ""
+    #: For a refuted claim, the true ones nearest to it. For a retired one, its successors.
     instead: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
     #: `module:name` of an `Experiment`.
