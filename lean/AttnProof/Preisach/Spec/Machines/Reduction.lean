@@ -1,4 +1,4 @@
-import AttnProof.Preisach.Spec.Machines.Turing
+import AttnProof.Foundation.TuringMachine
 import AttnProof.Preisach.Spec.Machines.TwoStack
 
 /-!
