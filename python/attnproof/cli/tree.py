@@ -19,9 +19,9 @@ from attnproof.ledger.project import own_project
 CORE = {
     "verify": "attnproof.core.commands.verify:verify",
     "claims": "attnproof.core.commands.claims:claims",
-    "show": "attnproof.core.commands.claims:show",
-    "cite": "attnproof.core.commands.claims:cite",
-    "report": "attnproof.core.commands.claims:report",
+    "show": "attnproof.core.commands.showing:show",
+    "cite": "attnproof.core.commands.publishing:cite",
+    "report": "attnproof.core.commands.publishing:report",
     "init": "attnproof.core.commands.starting:init",
     "check": "attnproof.core.commands.checking:check",
     "reproduce": "attnproof.experiments.commands:reproduce",

@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from attnproof.core.commands import output
+from attnproof.core.commands.figures import print_figures, print_outcome
 from attnproof.errors import InputError
 from attnproof.ledger.library import open_library
+from attnproof.ledger.outcome import outcome
 from attnproof.ledger.project import own_project
 
 
@@ -55,9 +57,11 @@ def reproduce(
     if publish:
         runner.publish(run, claim, library.assets_of(claim))
     if as_json:
-        output.print_json(run.record.as_json())
+        output.print_json(run.record.as_json() | {"outcome": outcome(claim, run.record)})
         return
-    output.print_figures(run.record)
+    print_outcome(claim, run.record)
+    print()
+    print_figures(run.record)
     print(f"Wrote {run.record_path} and {run.record_path.with_suffix('.png')}.")
     if preset == "quick":
         print("The quick preset only shows that the experiment runs. These figures are no result.")

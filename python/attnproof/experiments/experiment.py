@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from attnproof import assets
 from attnproof.errors import InputError
@@ -36,23 +36,13 @@ class Subject:
 
 @dataclass(frozen=True)
 class Figure:
-    """A number to report: one metric of one variant, over the seeds."""
+    """A number to report: one metric of one variant, over the seeds. What the paper has for
+    it stands in the claim's `criteria`."""
 
     label: str
     variant: str
     metric: str
-    paper: float | None = None
-    #: How far from the paper's figure ours may lie and still agree.
-    tolerance: float = 0.0
-    #: The side, if any, on which any distance agrees.
-    better: Literal["lower", "higher", None] = None
-    control: bool = False
-
-    def agrees(self, value: float) -> bool | None:
-        if self.paper is None:
-            return None
-        beats = value < self.paper if self.better == "lower" else value > self.paper
-        return abs(value - self.paper) <= self.tolerance or (self.better is not None and beats)
+    control: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

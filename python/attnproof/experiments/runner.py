@@ -19,6 +19,7 @@ from attnproof.experiments.experiment import Experiment, Preset, Subject, experi
 from attnproof.experiments.job import Job, Result, Settings, Workspace
 from attnproof.files import make_folder, write_atomically
 from attnproof.ledger.entries import Claim
+from attnproof.ledger.outcome import judged
 from attnproof.ledger.record import (
     Record,
     RecordedFigure,
@@ -120,7 +121,7 @@ def reproduce(
         },
         versions=_versions(),
         cost=_cost(list(runs.values()), list(measured.values())),
-        figures=_figures(experiment, measurements),
+        figures=[judged(claim, figure) for figure in _figures(experiment, measurements)],
         measurements=measurements,
         histories={
             variant: [runs[key].values["history"] for key in runs if key[0] == variant]
@@ -184,18 +185,17 @@ def _figures(
     figures = []
     for figure in experiment.figures:
         values = measurements[figure.variant][figure.metric]
-        mean = statistics.fmean(values)
         figures.append(
             RecordedFigure(
                 label=figure.label,
                 variant=figure.variant,
                 metric=figure.metric,
                 control=figure.control,
-                mean=mean,
+                mean=statistics.fmean(values),
                 spread=statistics.stdev(values) if len(values) > 1 else None,
-                paper=figure.paper,
-                tolerance=figure.tolerance,
-                agrees=figure.agrees(mean),
+                paper=None,
+                tolerance=0.0,
+                agrees=None,
                 basis="checkpoint" if figure.variant in experiment.ships else "recorded",
             )
         )

@@ -18,6 +18,7 @@ SOURCES = {
     "abstract": "its abstract",
     "summary": "a summary of it",
     "code": "its code",
+    "notes": "second-hand notes on it",
     "paper": "its full text",
     "translation": "a machine translation of its full text",
 }
@@ -92,6 +93,23 @@ class Check(Entry, frozen=True):
     paper: str = ""
 
 
+class Criterion(Entry, frozen=True):
+    """What one figure of an experiment must be, to agree with the paper."""
+
+    #: Its label in the record.
+    figure: Text
+    #: The label of a figure to subtract from it first, where the paper predicts a difference.
+    minus: str = ""
+    #: The published value, unless the prediction is qualitative.
+    paper: float | None = None
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def allows(self, value: float) -> bool:
+        too_low = self.at_least is not None and value < self.at_least
+        return not too_low and (self.at_most is None or value <= self.at_most)
+
+
 class Claim(Entry, frozen=True):
     id: str
     statement: Text
@@ -117,6 +135,8 @@ class Claim(Entry, frozen=True):
     experiment: str = ""
     #: `module:name` of the Python that implements it.
     code: tuple[str, ...] = ()
+    #: What the outcome is computed from. The first is the headline.
+    criteria: tuple[Criterion, ...] = ()
     #: Why its experiment is too unlike the paper's to tell whether the claim holds, if it is.
     inconclusive: str = ""
     #: What an open claim lacks.
@@ -144,6 +164,11 @@ class Ledger:
         if claim_id not in self.claims:
             raise InputError(unknown("claim", claim_id, self.claims))
         return self.claims[claim_id]
+
+    def listed(self, paper: str | None = None) -> list[Claim]:
+        """The claims that are not retired, of one paper or of all."""
+        claims = self.claims.values() if paper is None else self.of_paper(paper)
+        return [claim for claim in claims if not claim.retired]
 
     def of_paper(self, paper: str) -> list[Claim]:
         if paper not in self.papers:
@@ -215,6 +240,15 @@ def _check_claim(ledger: Ledger, claim: Claim, place: str) -> None:
         for name in names:
             if name not in known:
                 raise InputError(f"{place}: {unknown(what, name, filter(None, known))}")
+    for criterion in claim.criteria:
+        if criterion.at_least is None and criterion.at_most is None:
+            raise InputError(f"{place}: {criterion.figure!r} needs `at_least` or `at_most`")
+        if criterion.paper is not None and not criterion.allows(criterion.paper):
+            raise InputError(f"{place}: the paper's own {criterion.figure!r} misses its criterion")
+    if claim.criteria and not claim.experiment:
+        raise InputError(f"{place}: has `criteria`, but no `experiment`")
+    if not claim.retired and (gone := [n for n in claim.instead if ledger.claims[n].retired]):
+        raise InputError(f"{place}: `instead` names {gone[0]}, which is retired")
     if claim.theorems and claim.experiment:
         raise InputError(f"{place}: has both theorems and an experiment; make it two claims")
     if not (claim.theorems or claim.experiment or claim.missing):

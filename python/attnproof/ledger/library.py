@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from attnproof.ledger.entries import Claim, Ledger, load_ledger
 from attnproof.ledger.errata import Erratum, read_errata
-from attnproof.ledger.lock import RELOCK, Lock, read_lock
+from attnproof.ledger.lock import RELOCK, Lock, PaperPin, paper_pin, read_lock
 from attnproof.ledger.project import Project
 
 if TYPE_CHECKING:
     from attnproof.ledger.record import Record
-
-#: How a measured claim's figures compare with the paper's. `ours` if the paper gives none.
-Outcome = Literal["agrees", "partly", "disagrees", "inconclusive", "ours"]
 
 STALE = f"the ledger has changed since the last audit, so {RELOCK}."
 
@@ -44,16 +41,12 @@ class Library:
 
         return find_record(claim.id, self.assets_of(claim)) if claim.experiment else None
 
-    def outcome_of(self, claim: Claim) -> Outcome | None:
-        """None unless the claim has a record."""
-        if not claim.experiment or not (record := self.record_of(claim)):
+    def verdict_on(self, paper: str) -> PaperPin | None:
+        """The paper's pin, unless the ledger has changed since the audit."""
+        if not all(map(self.lock.current, self.ledger.listed(paper))):
             return None
-        if claim.inconclusive:
-            return "inconclusive"
-        met = [figure.agrees for figure in record.figures if figure.agrees is not None]
-        if not met:
-            return "ours"
-        return "agrees" if all(met) else "partly" if any(met) else "disagrees"
+        pin = paper_pin(self.ledger, self.lock, paper)
+        return pin if pin in self.lock.papers.get(paper, []) else None
 
 
 def open_library(project: Project) -> Library:

@@ -6,7 +6,6 @@ Each file of the ledger has its own lock beside it. In memory they are one.
 import hashlib
 import json
 import re
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -18,11 +17,13 @@ from attnproof.files import read_text, write_atomically
 from attnproof.ledger.entries import Claim, Ledger
 
 FORMAT = "attnproof.lock"
-VERSION = 2
-FINGERPRINT_VERSION = 1
+VERSION = 3
+FINGERPRINT_VERSION = 2
 RELOCK = "run `attnproof verify --update-lock`"
 
 Status = Literal["proved", "refuted", "measured", "open"]
+#: How a measured claim's figures compare with the paper's.
+Outcome = Literal["agrees", "partly", "disagrees", "inconclusive", "ours"]
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,24 @@ class Pin:
     #: The claim's wording, which outlives the ledger's once the pin is superseded.
     statement: str = ""
     relation: str = ""
+    #: None unless it is measured, and in a fingerprint of version 1.
+    outcome: Outcome | None = None
+
+    def says_the_same_as(self, later: "Pin") -> bool:
+        """Whether the two differ only in the version of their fingerprint."""
+        parts = ("status", "statement", "relation", "content", "dependencies")
+        same = all(getattr(self, part) == getattr(later, part) for part in parts)
+        return same and self.outcome is None
+
+
+@dataclass(frozen=True)
+class PaperPin:
+    """The verdict on a paper as a whole."""
+
+    fingerprint: str
+    verdict: str
+    #: The fingerprint of each claim that it counts.
+    claims: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -83,28 +102,45 @@ class Lock:
     superseded: dict[str, list[Pin]] = field(default_factory=dict)
     #: What the bridge found when the lock was written.
     results: list[Checked] = field(default_factory=list)
+    #: Each paper's verdicts, the latest last.
+    papers: dict[str, list[PaperPin]] = field(default_factory=dict)
 
     def current(self, claim: Claim) -> Pin | None:
         """The claim's pin, unless the ledger has changed since the audit."""
         pin = self.claims.get(claim.id)
-        if pin is None or pin.fingerprint != fingerprint(claim, pin.content, pin.dependencies):
+        if pin is None or pin.fingerprint != fingerprint(claim, pin):
             return None
         return pin if pin.theorems == list(claim.theorems) else None
+
+    def pin_of(self, claim_id: str, start: str) -> Pin | None:
+        """The claim's pin, today's or an earlier one, whose fingerprint starts so."""
+        known = [*filter(None, [self.claims.get(claim_id)]), *self.superseded.get(claim_id, [])]
+        return next((pin for pin in known if pin.fingerprint.startswith(start)), None)
 
 
 class _Header(msgspec.Struct):
     format: Literal["attnproof.lock"]
-    #: Version 2 adds a pin's dependencies and modules, and drops a result's message.
-    version: Literal[1, 2]
+    #: Version 2 adds a pin's dependencies and modules, and drops a result's message. Version 3
+    #: adds a pin's outcome, and the papers.
+    version: Literal[1, 2, 3]
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def fingerprint(claim: Claim, content: str, dependencies: Mapping[str, str]) -> str:
-    pinned = [FINGERPRINT_VERSION, claim.id, claim.statement, content]
-    return digest([*pinned, dependencies] if dependencies else pinned)
+def fingerprint(claim: Claim, pin: Pin) -> str:
+    """Of the claim as the ledger words it, and of what the audit found in `pin`."""
+    verdict = [pin.status, pin.outcome, claim.relation]
+    criteria = [msgspec.to_builtins(claim.criteria), bool(claim.inconclusive)]
+    pinned = [claim.id, claim.statement, pin.content, *verdict, *criteria, pin.dependencies]
+    return digest([FINGERPRINT_VERSION, *pinned])
+
+
+def paper_pin(ledger: Ledger, lock: Lock, paper: str) -> PaperPin:
+    claims = {claim.id: lock.claims[claim.id].fingerprint for claim in ledger.listed(paper)}
+    verdict = ledger.papers[paper].verdict
+    return PaperPin(digest([FINGERPRINT_VERSION, paper, verdict, claims]), verdict, claims)
 
 
 def read_lock(ledger: Ledger) -> Lock:
@@ -117,6 +153,7 @@ def read_lock(ledger: Ledger) -> Lock:
         lock.declarations.update(part.declarations)
         lock.superseded.update(part.superseded)
         lock.results.extend(part.results)
+        lock.papers.update(part.papers)
     return lock
 
 
@@ -153,4 +190,5 @@ def _part_of(lock: Lock, ledger: Ledger, paper: str) -> Lock:
         {name: entry for name, entry in lock.declarations.items() if name in shown},
         {name: earlier for name, earlier in lock.superseded.items() if name in claims},
         [result for result in lock.results if result.name in claims or result.name in checks],
+        {name: verdicts for name, verdicts in lock.papers.items() if name == paper},
     )

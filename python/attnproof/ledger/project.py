@@ -39,6 +39,8 @@ class Settings(Entry, frozen=True):
     authors: str = ""
     release: str = ""
     year: int | None = None
+    #: How a reader gets that release, as a sentence.
+    obtain: str = ""
     #: The heading of the site, and a note under it.
     title: str = ""
     note: str = ""

@@ -20,11 +20,11 @@ from attnproof.ledger.record import Record
 
 #: Each graph's edges, and the paper's mean absolute error on it.
 GRAPHS = {
-    "triangle": ("01 12 02", 0.002091),
-    "square": ("01 12 23 03", 0.000382),
-    "dating": ("02 12 24 34 31", 0.003590),
-    "two-loops": ("01 02 12 13 23", 0.003111),
-    "qbbn-chain": ("02 03 12 24 35 41", 0.001055),
+    "triangle": "01 12 02",
+    "square": "01 12 23 03",
+    "dating": "02 12 24 34 31",
+    "two-loops": "01 02 12 13 23",
+    "qbbn-chain": "02 03 12 24 35 41",
 }
 #: Tables on the complete graph of four variables, one of which leans slightly to `1`.
 CLIQUES = {"attracting-clique": (9, 1, 1, 9), "repelling-clique": (1, 9, 9, 1)}
@@ -40,7 +40,7 @@ def binary_network(tables: Mapping[tuple[int, ...], Sequence[float]]) -> bp.Netw
 def draw(graph: str, rng: np.random.Generator) -> bp.Network:
     """Tables as the paper's code draws them."""
     tables: dict[tuple[int, ...], list[float]] = {}
-    for place, edge in enumerate(GRAPHS[graph][0].split()):
+    for place, edge in enumerate(GRAPHS[graph].split()):
         table = rng.uniform(0.1, 1, (2, 2))
         if graph == "dating" and edge in ("24", "34"):
             table = np.where(np.eye(2), rng.uniform(0.7, 1, (2, 2)), rng.uniform(0.1, 0.3, (2, 2)))
@@ -108,9 +108,8 @@ EXPERIMENT = Experiment(
         "paper": _preset(3, 100, 100),
     },
     figures=(
-        # The paper's means are of 100 heavy-tailed errors, so they are good to about a third.
-        *(Figure(f"{g}: mean error", g, "mean", mae, mae / 3) for g, (_, mae) in GRAPHS.items()),
-        *(Figure(f"{g}: converged (%)", g, "converged", 100.0) for g in GRAPHS),
+        *(Figure(f"{g}: mean error", g, "mean") for g in GRAPHS),
+        *(Figure(f"{g}: converged (%)", g, "converged") for g in GRAPHS),
         Figure("attracting clique: worst error", "attracting-clique", "worst", control=True),
         Figure("attracting clique: converged (%)", "attracting-clique", "converged", control=True),
         Figure("repelling clique: converged (%)", "repelling-clique", "converged", control=True),

@@ -109,10 +109,10 @@ EXPERIMENT = Experiment(
     measure=f"{__name__}:measure",
     presets={"quick": _preset(2, 10, 100), "cpu": _FULL, "paper": _FULL},
     figures=(
-        Figure("pair: mean error", "pair-transformer", "mean", 0.000752, better="lower"),
+        Figure("pair: mean error", "pair-transformer", "mean"),
         Figure("pair: worst error", "pair-transformer", "worst"),
         Figure("pair: MLP without attention", "pair-mlp", "mean", control=True),
-        Figure("pair: always 1/2", "pair-transformer", "half", 0.112778, 0.003, control=True),
+        Figure("pair: always 1/2", "pair-transformer", "half", control=True),
         Figure("chain: mean error", "chain-transformer", "mean"),
         Figure("chain: MLP without attention", "chain-mlp", "mean", control=True),
     ),

@@ -149,7 +149,7 @@ EXPERIMENT = Experiment(
         "paper": _preset(5, PAPER_STEPS),
     },
     figures=(
-        *(Figure(f"{m}: unseen steps (%)", m, "unseen", 100.0, 0.05) for m in MACHINES),
+        *(Figure(f"{m}: unseen steps (%)", m, "unseen") for m in MACHINES),
         *(Figure(f"{m}: halting steps (%)", m, "halting") for m in MACHINES),
         Figure("increment: untrained (%)", "increment", "untrained", control=True),
         Figure("increment: nearest training case (%)", "increment", "lookup", control=True),

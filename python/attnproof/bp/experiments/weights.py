@@ -101,7 +101,7 @@ def _figures(code: str) -> tuple[Figure, ...]:
     # The paper gives no figure. Its claim is that every run finds the weights.
     control = code == "scalar"
     return (
-        Figure(f"{code}: share of runs that find them", code, "found", 1.0, control=control),
+        Figure(f"{code}: share of runs that find them", code, "found", control=control),
         Figure(f"{code}: attention on the target", code, "routed", control=control),
         Figure(f"{code}: distance from (1, 1, 0)", code, "distance", control=control),
         Figure(f"{code}: mean error", code, "error", control=control),

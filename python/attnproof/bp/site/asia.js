@@ -14,7 +14,7 @@ for (let depth = 0; depth + 1 < passes.stages.length; depth++) {
     const square = row.appendChild(document.createElement("button"));
     square.textContent = SIGNS[passes.kinds[token]];
     square.setAttribute("aria-label", `token ${token}`);
-    square.addEventListener("click", () => { chosen = token; draw(); });
+    square.addEventListener("click", () => { chosen = token; change(); });
     depths.push(depth);
     squares.push(square);
   }
@@ -64,7 +64,18 @@ function draw() {
   drawPosteriors(values, now);
 }
 
-evidence.addEventListener("change", draw);
-layer.addEventListener("input", draw);
-document.getElementById("next").addEventListener("click", () => { layer.stepUp(); draw(); });
-draw();
+function change() {
+  remember({ evidence: evidence.selectedIndex, layer: layer.value, token: chosen });
+  draw();
+}
+
+evidence.addEventListener("change", change);
+layer.addEventListener("input", change);
+document.getElementById("next").addEventListener("click", () => { layer.stepUp(); change(); });
+addEventListener("pageshow", () => {
+  const state = remembered();
+  evidence.selectedIndex = passes.runs[state.evidence] ? state.evidence : 0;
+  layer.value = state.layer ?? 0;
+  if (squares[state.token]) chosen = Number(state.token);
+  draw();
+});

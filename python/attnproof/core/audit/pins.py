@@ -9,6 +9,8 @@ from attnproof.core.lake.workspace import Workspace
 from attnproof.errors import InputError
 from attnproof.ledger.entries import Claim
 from attnproof.ledger.lock import RELOCK, Declaration, Lock, Pin, Status, digest, fingerprint
+from attnproof.ledger.outcome import outcome
+from attnproof.ledger.wording import status_of
 
 
 @dataclass
@@ -43,13 +45,10 @@ def assess(scope: Scope, audit: Audit) -> Findings:
     for claim in scope.claims:
         pin, problems = witnessed(*_pin_claim(scope, audit, claim))
         dependencies = revisions if claim.theorems else {}
-        findings.lock.claims[claim.id] = replace(
-            pin,
-            fingerprint=fingerprint(claim, pin.content, dependencies),
-            dependencies=dependencies,
-            statement=claim.statement,
-            relation=claim.relation,
+        pin = replace(
+            pin, dependencies=dependencies, statement=claim.statement, relation=claim.relation
         )
+        findings.lock.claims[claim.id] = replace(pin, fingerprint=fingerprint(claim, pin))
         problems += [problem for name in claim.checks for problem in check_problems[name]]
         findings.claim_problems[claim.id] = problems
     pins = [*findings.lock.claims.values(), *findings.lock.checks.values()]
@@ -93,13 +92,14 @@ def _pin_claim(scope: Scope, audit: Audit, claim: Claim) -> tuple[Pin, list[str]
         return pin, problems
     try:
         record = scope.library.record_of(claim)
+        found = record and outcome(claim, record)
     except InputError as error:
         return Pin(), [str(error)]
     if record is None:
         return Pin(), []
     if record.preset == "quick":
         return Pin(), ["its record is of the quick preset, which never counts as a result"]
-    return Pin("measured", content=digest(record.cited_content())), []
+    return Pin("measured", content=digest(record.cited_content()), outcome=found), []
 
 
 def _pin_theorems(audit: Audit, names: Sequence[str], proposition: str) -> tuple[Pin, list[str]]:
@@ -220,15 +220,15 @@ def _change(stored: Lock, fresh: Lock, old: Pin | None, new: Pin) -> str:
         or stored.declarations[name].file != fresh.declarations[name].file
     ]
     where = ", ".join(reworded[:3])
-    if old.status != new.status:
-        return f"it says {old.status}, and the claim is {new.status}"
+    if (old.status, old.outcome) != (new.status, new.outcome):
+        return f"it says {status_of(old)}, and the claim is {status_of(new)}"
     if old.content != new.content:
         what = "the figures" if new.status == "measured" else "a statement or a definition"
         return f"the fingerprint changed with {where or what}"
     if moved := sorted(dict(old.dependencies.items() ^ new.dependencies.items())):
         return f"the fingerprint changed with the revision of {', '.join(moved)}"
     if old.fingerprint != new.fingerprint:
-        return "the fingerprint changed with the claim's wording"
+        return "the fingerprint changed with the claim's wording, relation or criteria"
     if old != new:
-        return "its theorems, axioms, witnesses or relation changed"
+        return "its theorems, axioms or witnesses changed"
     return f"it shows another text or file for {where}" if reworded else ""

@@ -59,14 +59,14 @@ class Scheme:
     project: str
     #: What its claims' ids have before their first dot.
     stems: frozenset[str]
-    #: The ids that have no dot.
+    #: The ids that have no dot, and the papers' names.
     plain_ids: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, library: Library) -> "Scheme":
         ids = frozenset(library.ledger.claims)
         stems = frozenset(claim_id.partition(".")[0] for claim_id in ids)
-        return cls(library.project.settings.name, stems, stems & ids)
+        return cls(library.project.settings.name, stems, (stems & ids).union(library.ledger.papers))
 
     def token(self, claim_id: str, fingerprint: str) -> Token:
         return Token(self.project, claim_id, fingerprint[:DIGITS])

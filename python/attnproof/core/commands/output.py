@@ -10,14 +10,11 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
+from typing import Annotated, NamedTuple, TextIO
 
 import typer
 
 from attnproof.files import replacing
-
-if TYPE_CHECKING:
-    from attnproof.ledger.record import Record
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 ProjectFolder = Annotated[
@@ -117,7 +114,7 @@ def labelled(label: str, text: str) -> str:
 
 
 def status_text(status: str) -> Styled:
-    return Styled(status, _COLOURS.get(status, "red"))
+    return Styled(status, _COLOURS.get(status.partition(",")[0], "red"))
 
 
 def print_json(value: object) -> None:
@@ -173,23 +170,3 @@ def progress_bars(hide: bool = False) -> Iterator[Callable[[str, float], None]]:
             progress.update(bars[name], completed=fraction, visible=fraction < 1)
 
         yield show
-
-
-def print_figures(record: "Record") -> None:
-    rows = table("Figure", "Ours", "Paper", "Agrees", "Role", "Basis")
-    for figure in record.figures:
-        spread = "" if figure.spread is None else f" ± {figure.spread:.2g}"
-        rows.add_row(
-            figure.label,
-            f"{figure.mean:.4g}{spread}",
-            "" if figure.paper is None else f"{figure.paper:g}",
-            {True: "yes", False: "no", None: ""}[figure.agrees],
-            "control" if figure.control else "",
-            figure.basis,
-        )
-    print_table(rows)
-    minutes = (record.cost["training_cpu_seconds"] + record.cost["measuring_cpu_seconds"]) / 60
-    print(
-        f"Mean and standard deviation over {len(record.seeds)} seeds; {minutes:.1f} core-minutes."
-    )
-    print(f"From: {record.command}")

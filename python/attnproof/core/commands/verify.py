@@ -11,6 +11,7 @@ from attnproof.core.commands import options, output
 from attnproof.core.commands.claims import claim_json
 from attnproof.errors import InputError
 from attnproof.ledger.project import find_project
+from attnproof.ledger.wording import paper_tally, status_of, verdict_of
 
 if TYPE_CHECKING:
     from attnproof.core.citations.found import Citation
@@ -89,7 +90,6 @@ def _as_json(report: "Report") -> dict[str, Any]:
         "depth": report.depth,
         "claims": [
             claim_json(r.claim, r.pin, r.problems or list(filter(None, [failed.get(r.claim.id)])))
-            | {"outcome": report.outcomes.get(r.claim.id)}
             for r in found.claims
         ],
         "citations": [
@@ -98,7 +98,13 @@ def _as_json(report: "Report") -> dict[str, Any]:
                 "place": cited.place,
                 "sentence": cited.sentence,
                 "id": standing.claim and standing.claim.id,
+                "paper": standing.paper and standing.paper.name,
                 "status": standing.pin and standing.pin.status,
+                "outcome": standing.pin and standing.pin.outcome,
+                "relation": standing.pin and standing.pin.relation,
+                "retired": bool(standing.claim and standing.claim.retired),
+                "errata": list(map(str, standing.errata)),
+                "successors": list(standing.successors),
                 "superseded": standing.superseded,
                 "cited_at": standing.cited_at,
                 "ok": not standing.problem,
@@ -115,7 +121,7 @@ def _as_json(report: "Report") -> dict[str, Any]:
 def _print_report(report: "Report") -> None:
     found = report.verification
     for cited, standing in report.citations:
-        _print_citation(cited, standing, report)
+        _print_citation(cited, standing)
     if found.claims:
         _print_claims(report)
     if found.checks:
@@ -127,23 +133,31 @@ def _print_report(report: "Report") -> None:
         output.print_table(rows)
 
 
-def _print_citation(cited: "Citation", standing: "Standing", report: "Report") -> None:
+def _print_citation(cited: "Citation", standing: "Standing") -> None:
     print(f"{cited.place}: {cited.token}" if cited.place else cited.token)
     fields = {"Cited as": cited.sentence}
     if (claim := standing.claim) and (pin := standing.pin):
-        status: str = "REFUTED, as worded here" if pin.status == "refuted" else pin.status
-        if standing.superseded:
-            status += "; superseded, so see `attnproof show` for today's statement"
-        elif claim.id in report.outcomes:
-            status += f"; {_OUTCOMES[report.outcomes[claim.id]]}"
+        refuted = pin.status == "refuted"
+        status = f"REFUTED, as worded here ({pin.relation})" if refuted else verdict_of(pin)
         fields |= {
             "Claim": pin.statement,
-            "Status": f"{status} ({pin.relation})",
+            "Status": f"{status}; superseded" if standing.superseded else status,
             "Cited at": _revisions(standing.cited_at),
-            "True instead": ", ".join(claim.instead) if pin.status == "refuted" else "",
+            "True instead": ", ".join(claim.instead) if refuted and not claim.retired else "",
             "Does not show": claim.does_not_show,
+            "RETIRED": claim.retired,
         }
-    fields |= {"Errata": " ".join(map(str, standing.errata)), "FAILED": standing.problem}
+    if standing.verdict:
+        counts = paper_tally(standing.parts.values())
+        fields |= {
+            "Verdict": standing.verdict.verdict,
+            "Status": f"{counts} Superseded." if standing.superseded else counts,
+        }
+    fields |= {
+        "Errata": " ".join(map(str, standing.errata)),
+        "Successor": "; ".join(f"{name}: {now}" for name, now in standing.successors.items()),
+        "FAILED": standing.problem,
+    }
     for label, text in fields.items():
         if text:
             print(textwrap.indent(output.labelled(label, text), "  "))
@@ -165,15 +179,17 @@ def _print_claims(report: "Report") -> None:
         claim, pin = result.claim, result.pin
         levels = sorted({c.level for c in found.checks if c.name in (claim.id, *claim.checks)})
         notes = [counted(len(pin.theorems), "theorem")] if pin.theorems else []
-        if claim.id in report.outcomes:
-            notes.append(_OUTCOMES[report.outcomes[claim.id]])
+        if pin.outcome:
+            notes.append(_OUTCOMES[pin.outcome])
         notes += [f"code {level}" for level in levels]
-        if pin.status == "refuted":
+        if claim.retired:
+            notes.append("RETIRED")
+        if claim.instead and (pin.status == "refuted" or claim.retired):
             notes.append(f"see {', '.join(claim.instead)}")
         if pin.status == "measured" and not levels:
             notes.append("recorded")
         outcome = output.status_text("FAILED") if result.problems else "; ".join(notes)
-        rows.add_row(claim.id, output.status_text(pin.status), claim.relation, outcome)
+        rows.add_row(claim.id, output.status_text(status_of(pin)), claim.relation, outcome)
     output.print_table(rows)
 
 

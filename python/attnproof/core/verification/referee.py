@@ -12,7 +12,7 @@ from attnproof.core.citations.standing import Standing, standing_of
 from attnproof.core.citations.tokens import Scheme
 from attnproof.core.verification.results import Verification, look_up
 from attnproof.errors import InputError
-from attnproof.ledger.library import Library, Outcome, open_library
+from attnproof.ledger.library import Library, open_library
 from attnproof.ledger.project import Project, find_project
 
 #: `recorded` only reads the lock.
@@ -26,8 +26,6 @@ class Report:
     citations: list[tuple[Citation, Standing]]
     #: Tokens that were not checked, and parts of documents that could not be read.
     warnings: list[str]
-    #: For each measured claim, how its figures compare with the paper's.
-    outcomes: dict[str, Outcome]
 
     @property
     def ok(self) -> bool:
@@ -63,7 +61,7 @@ def referee(
     if left_out and not (names or citations):
         raise InputError("every token is of another project, so nothing was checked")
     standings = [_standing(citation, library) for citation in citations]
-    names += [found.claim.id for found in standings if found.claim]
+    names += [name for found in standings for name in found.claim_ids]
     if targets and not names:
         verification = Verification()
     elif depth == "recorded":
@@ -76,19 +74,18 @@ def referee(
         )
     standings = [_after(verification, found) for found in standings]
     cited = list(zip(citations, standings, strict=True))
-    return Report(
-        depth, verification, cited, warnings + verification.notes, _outcomes(verification, library)
-    )
+    # A retired claim is audited with the rest, and is listed only if it is asked for or fails.
+    verification.claims = [
+        result
+        for result in verification.claims
+        if not result.claim.retired or result.problems or result.claim.id in names
+    ]
+    return Report(depth, verification, cited, warnings + verification.notes)
 
 
 def _standing(citation: Citation, library: Library) -> Standing:
     standing = standing_of(citation.token, library)
     return replace(standing, problem=citation.problem or standing.problem)
-
-
-def _outcomes(verification: Verification, library: Library) -> dict[str, Outcome]:
-    measured = (result.claim for result in verification.claims if result.pin.status == "measured")
-    return {claim.id: outcome for claim in measured if (outcome := library.outcome_of(claim))}
 
 
 def _sort_out(
@@ -113,6 +110,6 @@ def _sort_out(
 
 def _after(verification: Verification, standing: Standing) -> Standing:
     """A citation fails with its claim, and with the project as a whole."""
-    own = [p for r in verification.claims if r.claim == standing.claim for p in r.problems]
+    own = [p for r in verification.claims if r.claim.id in standing.claim_ids for p in r.problems]
     problems = [standing.problem, *own, *verification.problems]
     return replace(standing, problem=next(filter(None, problems), ""))

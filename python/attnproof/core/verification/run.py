@@ -17,8 +17,8 @@ from attnproof.core.verification.results import (
 )
 from attnproof.errors import AttnProofError, InputError
 from attnproof.ledger.entries import Check, Claim
-from attnproof.ledger.library import Library, open_library
-from attnproof.ledger.lock import Checked, Lock, Pin, write_lock
+from attnproof.ledger.library import STALE, Library, open_library
+from attnproof.ledger.lock import Checked, Lock, Pin, paper_pin, write_lock
 from attnproof.ledger.project import Project, find_project
 
 
@@ -53,6 +53,8 @@ def verify(
             f"the lock has claims that the ledger lacks: {', '.join(dropped)}. Put them back, "
             "so that their citations hold. If nothing in the lock was ever cited, delete the lock."
         )
+    if not names and not update_lock:
+        verification.problems += _stale_verdicts(library)
     for claim in scope.claims:
         problems[claim.id] = problems[claim.id] or _against_the_lock(
             library, fresh, audit, claim, update_lock
@@ -78,6 +80,16 @@ def verify(
     return verification
 
 
+def _stale_verdicts(library: Library) -> list[str]:
+    """Only where no claim is stale, which says more."""
+    return [
+        f"the verdict on {paper}: {STALE}"
+        for paper in library.ledger.papers
+        if all(map(library.lock.current, library.ledger.listed(paper)))
+        and not library.verdict_on(paper)
+    ]
+
+
 def _against_the_lock(
     library: Library, fresh: Lock, audit: Audit, claim: Claim, updating: bool
 ) -> list[str]:
@@ -92,6 +104,10 @@ def _write(library: Library, fresh: Lock, checks: list[CheckResult]) -> None:
     fresh.results.extend(result for result in library.lock.results if result.name not in rerun)
     fresh.results.extend(Checked(c.name, c.subject, c.ok, c.level) for c in checks)
     fresh.results.sort(key=lambda result: result.name)
+    for paper in library.ledger.papers:
+        today = paper_pin(library.ledger, fresh, paper)
+        earlier = [pin for pin in library.lock.papers.get(paper, []) if pin != today]
+        fresh.papers[paper] = [*earlier, today]
     write_lock(library.ledger, fresh)
 
 

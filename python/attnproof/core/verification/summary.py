@@ -3,8 +3,7 @@
 from collections import Counter
 
 from attnproof.core.verification.referee import Report
-
-_STATUSES = ("proved", "refuted", "measured", "open")
+from attnproof.ledger.wording import tally
 
 
 def counted(number: int, noun: str) -> str:
@@ -18,9 +17,8 @@ def summary(report: Report) -> str:
     subject = counted(len(claims), "claim")
     if report.citations:
         subject = f"{counted(len(report.citations), 'citation')} of {subject}"
-    statuses = Counter[str](result.pin.status for result in claims)
-    tally = ", ".join(f"{statuses[status]} {status}" for status in _STATUSES if statuses[status])
-    sentences = [f"Checked {subject}{_depth(report)}: {tally or 'none is known'}."]
+    counts = tally(result.pin for result in claims) if claims else "none is known"
+    sentences = [f"Checked {subject}{_depth(report)}: {counts}."]
     if not report.ok:
         failed = sum(bool(standing.problem) for _, standing in report.citations)
         where = f" for {counted(failed, 'citation')}" if failed else ""
@@ -31,6 +29,8 @@ def summary(report: Report) -> str:
         sentences.append(f"Our runs are INCONCLUSIVE for {unclear}.")
     if any(standing.pin and standing.pin.status == "refuted" for _, standing in report.citations):
         sentences.append("A cited claim is REFUTED: see that the text says so.")
+    if retired := [result.claim.id for result in claims if result.claim.retired]:
+        sentences.append(f"RETIRED: {', '.join(retired)}. See what to cite instead.")
     if superseded := sum(standing.superseded for _, standing in report.citations):
         sentences.append(f"Superseded: {counted(superseded, 'citation')}.")
     if report.verification.locked:
@@ -41,7 +41,7 @@ def summary(report: Report) -> str:
 
 
 def _with_outcome(report: Report, *outcomes: str) -> str:
-    names = [name for name, outcome in report.outcomes.items() if outcome in outcomes]
+    names = [r.claim.id for r in report.verification.claims if r.pin.outcome in outcomes]
     return ", ".join(names) if len(names) < 4 else f"{len(names)} measured claims"
 
 
@@ -55,7 +55,7 @@ def _depth(report: Report) -> str:
         (len(theorems) if found.audited else 0, "theorem", "audited"),
         (levels["checked"], "certificate", "accepted by Lean's checker"),
         (levels["kernel"], "certificate", "confirmed by Lean's kernel"),
-        (len(report.outcomes), "experiment record", "read"),
+        (sum(r.pin.status == "measured" for r in found.claims), "experiment record", "read"),
         (levels["sampled"], "checkpoint", "rerun on a sample"),
         (levels["recomputed"], "checkpoint", "rerun in full"),
     ]

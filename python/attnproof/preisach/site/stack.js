@@ -33,9 +33,11 @@ function moveTo(value) {
 
 function draw() {
   const [history, loops] = ["history", "loops"].map((id) => document.getElementById(id));
-  const across = (time) => (TOP * time) / Math.max(40, samples.length - 1);
+  const duration = Math.max(40, samples.length - 1);
+  const across = (time) => (TOP * time) / duration;
   const up = (time) => TOP - (TOP * outputs[time]) / relays.length;
   const times = stackTimes();
+  document.getElementById("history-right").textContent = duration;
   history.replaceChildren();
   add(history, "polyline", { points: samples.map((u, t) => `${across(t)},${TOP - u}`).join(" ") });
   for (const t of times) add(history, "circle", { cx: across(t), cy: TOP - samples[t], r: 0.45 });
@@ -62,8 +64,18 @@ function restart(turns) {
   draw();
 }
 
+function rememberTurns() {
+  const isTurn = (u, t) => t > 0 && samples[t + 1] !== 2 * u - samples[t - 1];
+  remember({ turns: [0, ...samples.filter(isTurn)].join("-") });
+}
+
 const EXAMPLE = [12, 6, 22, 3, 18, 7, 15, 11];
 input.addEventListener("input", () => { moveTo(input.valueAsNumber); draw(); });
-document.getElementById("reset").addEventListener("click", () => restart([0]));
-document.getElementById("example").addEventListener("click", () => restart(EXAMPLE));
-restart(EXAMPLE);
+input.addEventListener("change", rememberTurns);
+for (const [button, turns] of [["reset", [0]], ["example", EXAMPLE]]) {
+  document.getElementById(button).addEventListener("click", () => { restart(turns); rememberTurns(); });
+}
+addEventListener("pageshow", () => {
+  const turns = remembered().turns?.split("-").map(Number) ?? EXAMPLE;
+  restart(turns.filter((u) => Number.isInteger(u) && u <= TOP));
+});

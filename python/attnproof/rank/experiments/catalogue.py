@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from matplotlib.figure import Figure as Plot
 
-from attnproof.experiments.experiment import Experiment, Figure, Preset
+from attnproof.experiments.experiment import Experiment, Figure, Preset, shipped
 from attnproof.ledger.record import Record
 from attnproof.rank.experiments import plots, variants
 
@@ -19,14 +19,20 @@ def _experiment(
     *figures: Figure,
     seeds: int = 5,
     sample: int | None = 160,
+    probes_shipped: bool = False,
 ) -> Experiment:
-    """`classes` and `sample` limit the classes measured on. With no sample, it compares seeds."""
+    """`classes` and `sample` limit the classes measured on. With no sample, it compares seeds.
+
+    With `probes_shipped`, the cpu preset takes the model as it ships.
+    """
 
     def preset(name: str, seeds: int, count: int | None) -> Preset:
         training = {figure.variant: variants.settings(figure.variant, name) for figure in figures}
         work = sum(
             s["recipe"]["steps"] * s["architecture"]["width"] for s in training.values() if s
         )
+        if probes_shipped and name == "cpu":
+            training, work = {"class": shipped("rank", "class")}, 0
         return Preset(seeds, training, {"classes": count}, work / _WORK_PER_MINUTE)
 
     return Experiment(
@@ -45,8 +51,8 @@ def _experiment(
     )
 
 
-def _figure(label: str, metric: str, paper: float | None = None, tolerance: float = 0) -> Figure:
-    return Figure(label, "class", metric, paper, tolerance)
+def _figure(label: str, metric: str) -> Figure:
+    return Figure(label, "class", metric)
 
 
 def _control(label: str, metric: str, variant: str = "class") -> Figure:
@@ -60,10 +66,10 @@ ACCURACY = _experiment(
     plots.accuracy,
     None,
     *(
-        Figure(f"split by curve: {metric} (%)", "curve", metric, 99, better="higher")
+        Figure(f"split by curve: {metric} (%)", "curve", metric)
         for metric in ("accuracy", "rank 0", "rank 1")
     ),
-    Figure("split by curve: no relative (%)", "curve", "no relative", 99, 0.5, "higher"),
+    Figure("split by curve: no relative (%)", "curve", "no relative"),
     _control("split by curve: share with a twin (%)", "share with a twin", "curve"),
     _figure("split by class (%)", "accuracy"),
     Figure("split by twist (%)", "twist", "accuracy"),
@@ -80,7 +86,7 @@ ONE_FUNCTION = _experiment(
     "accuracy:between_seeds",
     plots.one_function,
     3_000,
-    Figure("agreement between seeds (%)", "class", "agreement", 98.8, better="higher"),
+    Figure("agreement between seeds (%)", "class", "agreement"),
     _figure("loss barrier", "barrier"),
     _control("agreement if errors were independent (%)", "independent errors"),
     _control("loss at the seed's own weights", "loss 0"),
@@ -91,7 +97,7 @@ ATTENDS_TO_PRIMES = _experiment(
     "attention:on_primes",
     plots.attention,
     4_000,
-    Figure("attention on a prime over a composite", "class", "ratio", 2, better="higher"),
+    Figure("attention on a prime over a composite", "class", "ratio"),
     _figure("the same, first layer", "ratio layer 1"),
     _figure("the same, second layer", "ratio layer 2"),
     _figure("the same, most selective head", "ratio best head"),
@@ -117,9 +123,9 @@ SPARSE_CIRCUIT = _experiment(
     "circuit:sparse_circuit",
     plots.circuit,
     3_000,
-    Figure("AUROC, probe on 20 neurons", "class", "probe", 0.992, 0.003, "higher"),
-    _figure("AUROC, the model's own readout of them", "own readout", 0.956, 0.02),
-    _figure("neurons that detect rank 0", "detect rank 0", 17, 3),
+    Figure("AUROC, probe on 20 neurons", "class", "probe"),
+    _figure("AUROC, the model's own readout of them", "own readout"),
+    _figure("neurons that detect rank 0", "detect rank 0"),
     _figure("neurons that push the logit to rank 0", "push to rank 0"),
     _figure("their direct share of the logit", "share circuit"),
     _figure("accuracy with them held at their means (%)", "accuracy without"),
@@ -132,8 +138,8 @@ MESTRE_NAGAO = _experiment(
     "circuit:best_neuron",
     plots.mestre_nagao,
     3_000,
-    _figure("Spearman with log p / p", "spearman", 0.997, 0.02),
-    Figure("Pearson with log p / p", "class", "pearson log p / p", 0.952, 0.02, "higher"),
+    _figure("Spearman with log p / p", "spearman"),
+    Figure("Pearson with log p / p", "class", "pearson log p / p"),
     _figure("the same, per normalised trace", "pearson normalised"),
     _figure("best s in log p / p^s", "exponent"),
     _figure("R² of the neuron, by any function of the sum", "sum r2"),
@@ -149,9 +155,12 @@ L_VALUE = _experiment(
     "circuit:l_value",
     plots.l_value,
     3_000,
-    _figure("R², from CLS", "cls", 0.962, 0.022),
-    _figure("R², from the circuit's 20 neurons", "circuit"),
-    _figure("R², from all 512 neurons", "all neurons"),
-    _control("R², linear in the raw input", "raw input"),
-    _control("R², from an untrained CLS", "untrained"),
+    _figure("R², from CLS and the conductor", "cls and conductor"),
+    _figure("R², from CLS, of what the conductor leaves", "cls"),
+    _figure("the same, from the circuit's 20 neurons", "circuit"),
+    _figure("the same, from all 512 neurons", "all neurons"),
+    _control("the same, linear in the raw input", "raw input"),
+    _control("the same, from an untrained CLS", "untrained"),
+    _control("R², from the conductor alone", "conductor"),
+    probes_shipped=True,
 )

@@ -132,17 +132,16 @@ def best_neuron(subject: Subject) -> dict[str, float]:
 
 
 def l_value(subject: Subject) -> dict[str, float]:
-    """How well log L(E, 1) can be read from the model.
+    """How well log L(E, 1) can be read from the model, controlling for the conductor N.
 
-    Only curves of rank 0 count, where the value is not 0, and the part that log N predicts is taken
-    out first.
+    Only curves of rank 0 count, where the value is not 0. Each probe also gets log N. All but the
+    first are scored on the variance that log N leaves, which is the partial R².
     """
-    sample, model, classes = Sample.of(subject), model_of(subject), table.classes()
+    sample, model, classes = Sample.drawn(subject), model_of(subject), table.classes()
     neurons, final = sample.at_cls(model)
     zero = sample.ranks == 0
     rows, test = sample.rows[zero], sample.held_out[zero]
-    target, size = np.log(classes.l_value[rows]), np.log(classes.conductor[rows])
-    target -= np.polyval(np.polyfit(size[~test], target[~test], 1), size)
+    target, size = np.log(classes.l_value[rows]), np.log(classes.conductor[rows])[:, None]
     features = {
         "cls": final,
         "circuit": neurons[:, _circuit(neurons, sample).selected],
@@ -150,4 +149,10 @@ def l_value(subject: Subject) -> dict[str, float]:
         "raw input": sample.inputs.numpy(),
         "untrained": sample.at_cls(untrained(model, subject.seed))[1],
     }
-    return {n: interpret.linear_probe(x[zero], target, test).score for n, x in features.items()}
+    alone = interpret.linear_probe(size, target, test).score
+    joint = {
+        name: interpret.linear_probe(np.hstack([x[zero], size]), target, test).score
+        for name, x in features.items()
+    }
+    partial_scores = {name: (score - alone) / (1 - alone) for name, score in joint.items()}
+    return {"cls and conductor": joint["cls"], **partial_scores, "conductor": alone}

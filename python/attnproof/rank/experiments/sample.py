@@ -53,6 +53,17 @@ class Sample:
     def of(cls, subject: Subject, fitting: bool = True) -> "Sample":
         count = subject.settings["classes"]
         fit, test = training_rows("class")[: count * fitting], some(table.split()[1], count)
+        return cls._of_rows(fit, test)
+
+    @classmethod
+    def drawn(cls, subject: Subject) -> "Sample":
+        """Another choice of rows for each seed."""
+        count, generator = subject.settings["classes"], np.random.default_rng(subject.seed)
+        parts = training_rows("class"), table.split()[1]
+        return cls._of_rows(*(generator.permutation(rows)[:count] for rows in parts))
+
+    @classmethod
+    def _of_rows(cls, fit: Integers, test: Integers) -> "Sample":
         rows = np.append(fit, test)
         inputs, ranks = examples(rows)
         return cls(rows, np.arange(len(rows)) >= len(fit), inputs, ranks.numpy())

@@ -81,11 +81,11 @@ def _experiment(
     )
 
 
-def _compared(task: str, metric: str, published: Mapping[str, float | None]) -> list[Figure]:
+def _compared(task: str, metric: str, *kinds: str) -> list[Figure]:
     """The first kind is the subject, and the rest are its controls."""
     return [
-        Figure(f"{task}, {kind}: {metric} (%)", f"{task}: {kind}", metric, paper, 2, control=k > 0)
-        for k, (kind, paper) in enumerate(published.items())
+        Figure(f"{task}, {kind}: {metric} (%)", f"{task}: {kind}", metric, control=k > 0)
+        for k, kind in enumerate(kinds)
     ]
 
 
@@ -94,16 +94,13 @@ def _blind(task: str) -> Figure:
     return Figure(label, f"{task}: invariant", "familiar, blind", control=True)
 
 
-def _against_baselines(task: str, *published: float) -> Experiment:
-    kinds = ("invariant", "full vocabulary", "alpha-renaming", "random embedding")
-    grid: dict[str, float | None] = dict(zip(kinds, published, strict=True))
-    grid |= {"plain": None, "first occurrence": None}
-    others = ("familiar", "more symbols", "familiar, top 3")
+def _against_baselines(task: str) -> Experiment:
+    baselines = "full vocabulary", "alpha-renaming", "random embedding", "plain", "first occurrence"
+    metrics = "grid", "familiar", "more symbols", "familiar, top 3"
     return _experiment(
         "accuracies",
         plots.comparison,
-        *_compared(task, "grid", grid),
-        *(figure for metric in others for figure in _compared(task, metric, dict.fromkeys(grid))),
+        *(f for metric in metrics for f in _compared(task, metric, "invariant", *baselines)),
         _blind(task),
     )
 
@@ -113,14 +110,14 @@ SHIPPED = _experiment(
     plots.shipped,
     *(
         figure
-        for task, paper in (("prop", 95.05), ("ltl", 90.47))
+        for task in ("prop", "ltl")
         for figure in (
-            Figure(f"{task}: the grid (%)", task, "grid", paper, 1, "higher"),
+            Figure(f"{task}: the grid (%)", task, "grid"),
             Figure(f"{task}: the grid, any of the top 3 (%)", task, "grid, top 3"),
             Figure(f"{task}: up to 35 tokens and 5 symbols (%)", task, "familiar"),
             Figure(f"{task}: 36 to 50 tokens, up to 5 symbols (%)", task, "longer"),
             Figure(f"{task}: 6 to 10 symbols (%)", task, "more symbols"),
-            Figure(f"{task}: alpha-covariance (%)", task, "covariance", 100),
+            Figure(f"{task}: alpha-covariance (%)", task, "covariance"),
             Figure(f"{task}: the grid, every symbol true (%)", task, "grid, blind", control=True),
         )
     ),
@@ -129,8 +126,8 @@ SHIPPED = _experiment(
     ships={"prop": 0, "ltl": 0},
 )
 
-PROPOSITIONAL = _against_baselines("prop", 95.05, 84.41, 68.96, 77.70)
-LTL = _against_baselines("ltl", 90.47, 92.82, 90.15, 87.70)
+PROPOSITIONAL = _against_baselines("prop")
+LTL = _against_baselines("ltl")
 
 ALPHA_COVARIANCE = _experiment(
     "covariance",
@@ -138,42 +135,40 @@ ALPHA_COVARIANCE = _experiment(
     *_compared(
         "prop",
         "covariance",
-        {
-            "invariant": 100,
-            "plain": 76.02,
-            "random embedding": 92.98,
-            "alpha-renaming": None,
-            "first occurrence": None,
-        },
+        "invariant",
+        "plain",
+        "random embedding",
+        "alpha-renaming",
+        "first occurrence",
     ),
-    *_compared("ltl", "covariance", {"invariant": 100, "plain": 91.80}),
+    *_compared("ltl", "covariance", "invariant", "plain"),
 )
 
 BIASED_DATA = _experiment(
     "accuracies",
     plots.comparison,
-    *_compared("prop", "familiar", {"invariant, biased": None, "plain, biased": None}),
-    *_compared("prop", "familiar", {"invariant, a tenth": 70.43, "plain, a tenth": 63.26}),
-    *_compared("prop", "familiar", {"invariant": 98.03, "plain": 95.62}),
+    *_compared("prop", "familiar", "invariant, biased", "plain, biased"),
+    *_compared("prop", "familiar", "invariant, a tenth", "plain, a tenth"),
+    *_compared("prop", "familiar", "invariant", "plain"),
     _blind("prop"),
 )
 
 ABLATIONS = _experiment(
     "accuracies",
     plots.comparison,
-    *_compared("prop", "grid", {"without EA": 92.47, "invariant": 95.05}),
-    *_compared("prop", "grid", {"without DA": 84.48}),
-    *_compared("prop", "grid", {"without EA DA": 72.35}),
-    *_compared("prop", "familiar", dict.fromkeys(("without EA DA", "invariant"))),
+    *_compared("prop", "grid", "without EA", "invariant"),
+    *_compared("prop", "grid", "without DA"),
+    *_compared("prop", "grid", "without EA DA"),
+    *_compared("prop", "familiar", "without EA DA", "invariant"),
     _blind("prop"),
 )
 
 CONVERSION = _experiment(
     "accuracies",
     plots.comparison,
-    *_compared("ltl", "grid", {"converted": 85.91, "without EA": 84.13, "plain": None}),
-    *_compared("ltl", "familiar", dict.fromkeys(("converted", "without EA", "plain"))),
-    *_compared("ltl", "more symbols", dict.fromkeys(("converted", "without EA", "plain"))),
+    *_compared("ltl", "grid", "converted", "without EA", "plain"),
+    *_compared("ltl", "familiar", "converted", "without EA", "plain"),
+    *_compared("ltl", "more symbols", "converted", "without EA", "plain"),
 )
 
 COPYING = _experiment(
@@ -185,7 +180,10 @@ COPYING = _experiment(
         for figure in _compared(
             "copy",
             f"exact {count}",
-            dict.fromkeys(("invariant", "plain", "alpha-renaming", "random embedding")),
+            "invariant",
+            "plain",
+            "alpha-renaming",
+            "random embedding",
         )
     ),
 )
@@ -203,8 +201,8 @@ COST = Experiment(
         "paper": _timing(10, [2, 4, 8, 16, 32, 64], [64, 256, 1_024, 2_048, 4_096, 8_192]),
     },
     figures=(
-        Figure("time grows as streams to the", "invariant", "streams exponent", 1, 0.25),
-        Figure("time grows as length to the", "invariant", "length exponent", 2, 0.3),
+        Figure("time grows as streams to the", "invariant", "streams exponent"),
+        Figure("time grows as length to the", "invariant", "length exponent"),
         Figure(
             "the same, at the shortest lengths", "invariant", "length first exponent", control=True
         ),
