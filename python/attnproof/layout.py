@@ -29,14 +29,12 @@ class Layout:
     height: float
 
 
-def lay_out(
-    sizes: Mapping[str, Point], edges: Iterable[tuple[str, str]], rightwards: bool = False
-) -> Layout:
-    """Place boxes of these widths and heights, in points, so that edges run down or rightwards."""
+def lay_out(sizes: Mapping[str, Point], edges: Iterable[tuple[str, str]]) -> Layout:
+    """Place boxes of these widths and heights, in points, so that edges run down."""
     # Graphviz sees only numbers, so no name can be read as part of its language.
     names = list(sizes)
     numbers = {name: str(number) for number, name in enumerate(names)}
-    graph = pygraphviz.AGraph(directed=True, rankdir="LR" if rightwards else "TB", nodesep=0.2)
+    graph = pygraphviz.AGraph(directed=True, nodesep=0.2)
     graph.node_attr.update(shape="box", fixedsize=True, label="")
     graph.edge_attr.update(arrowsize=0.6)
     for name, (width, height) in sizes.items():

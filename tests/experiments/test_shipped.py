@@ -8,6 +8,7 @@ from attnproof.experiments import runner
 from attnproof.experiments.experiment import PRESETS, experiment_of
 from attnproof.experiments.job import execute
 from attnproof.ledger.entries import load_ledger
+from attnproof.ledger.outcome import judged
 from attnproof.ledger.project import find_project
 from attnproof.ledger.record import find_record
 from support import ROOT
@@ -46,9 +47,8 @@ def test_the_committed_record_is_of_todays_cpu_preset(claim):
     assert len(record.seeds) == preset.seeds > 1
     assert record.settings["training"] == preset.variants
     assert record.settings["evaluation"] == preset.evaluation
-    assert [(f.label, f.paper) for f in record.figures] == [
-        (f.label, f.paper) for f in experiment.figures
-    ]
+    assert [f.label for f in record.figures] == [f.label for f in experiment.figures]
+    assert record.figures == [judged(claim, figure) for figure in record.figures]
     # The shipped symbol models train in legs, and each leg can run on another machine.
     assert record.cost["longest_job_cpu_seconds"] < 3_600 or claim.id == "symbols.shipped"
 

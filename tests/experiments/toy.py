@@ -10,7 +10,7 @@ from attnproof.experiments import plots
 from attnproof.experiments.experiment import Experiment, Figure, Preset
 from attnproof.experiments.job import Result
 from attnproof.experiments.training import Trainer, stream
-from attnproof.ledger.entries import Claim
+from attnproof.ledger.entries import Claim, Criterion
 from attnproof.nn import checkpoint
 
 STEPS, PAUSE_AT = 60, 35
@@ -64,11 +64,22 @@ EXPERIMENT = Experiment(
     measure="toy:measure",
     presets={"quick": PRESET, "cpu": PRESET},
     figures=(
-        Figure("error", "fast", "error", 1.0, better="lower"),
-        Figure("barely trained", "slow", "error", 0.0, 0.1, control=True),
+        Figure("error", "fast", "error"),
+        Figure("barely trained", "slow", "error", control=True),
     ),
     plot=plot,
     ships={"fast": 0},
     sample={"data": "sample"},
 )
-CLAIM = Claim("toy.learns", "It learns.", "ours", "Much.", experiment="toy:EXPERIMENT", paper="toy")
+CLAIM = Claim(
+    "toy.learns",
+    "It learns.",
+    "ours",
+    "Much.",
+    experiment="toy:EXPERIMENT",
+    paper="toy",
+    criteria=(
+        Criterion("error", paper=1.0, at_most=1.0),
+        Criterion("barely trained", paper=0.0, at_most=0.1),
+    ),
+)

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from support import ROOT, attnproof
 
 
 def citable(library):
-    return [name for name, pin in library.lock.claims.items() if pin.status != "open"]
+    return [c.id for c in library.ledger.listed() if library.lock.claims[c.id].status != "open"]
 
 
 def cited_ids(path):
@@ -35,10 +36,9 @@ def test_every_citation_verifies(library, tmp_path, style, suffix):
 
 
 @needs_latex
-@pytest.mark.parametrize("style", ["plainnat", "biblatex", "by hand"])
+@pytest.mark.parametrize("style", ["plainnat", "alpha", "biblatex", "by hand"])
 def test_every_token_survives_real_latex(library, tmp_path, style):
-    # plainnat tells one author's works of a year apart by a letter, so it takes 26.
-    names = citable(library)[:: 4 if style == "plainnat" else 1]
+    names = citable(library)
     entries, text = writing.cite(library, names), writing.cite(library, names, "latex")
     for path in typeset(tmp_path, style, text, entries):
         assert cited_ids(path) == sorted(names), path.name
@@ -53,11 +53,15 @@ def test_a_pdf_that_cites_an_earlier_release_still_verifies():
 def test_the_sentence_says_how_far_the_claim_goes(library):
     for claim_id, words in {
         "lrt.neyman-pearson": "proves in Lean 4 a narrowed form of a claim of Chaudhry and Gadkari",
-        "preisach.efo": "refutes in Lean 4 its own reading of a claim of Frydrych",
+        "preisach.attention-no-range": "refutes in Lean 4 its own reading of a claim of Frydrych",
         "symbols.ltl": "too unlike the paper's to tell",
         "lrt.shift": "not all of its figures agree",
     }.items():
-        assert words in writing.cite(library, [claim_id], "markdown")
+        sentence = writing.cite(library, [claim_id], "markdown").splitlines()[0]
+        assert words in sentence
+        assert re.search(
+            "The wording is attnproof's, not the paper's: “.*” It does not show", sentence
+        )
     with pytest.raises(CheckFailed, match="is open, so it cannot be cited"):
         writing.cite(library, ["bp.ungrounded"])
     assert writing.latex_text(r"\input{x} 5% $_#") == r"{\textbackslash}input\{x\} 5\% \$\_\#"
@@ -77,11 +81,11 @@ def test_citing_and_the_quick_check_need_neither_lean_nor_torch(token):
 
 def test_a_file_is_rechecked_and_a_refutation_is_no_plain_success(token, tmp_path):
     (tmp_path / "a.md").write_text(
-        f"Title\n\nWe rely on {token('preisach.efo')} here. Other words."
+        f"Title\n\nWe rely on {token('preisach.all-functionals')} here. Other words."
     )
     finished = attnproof("verify", "a.md", cwd=tmp_path)
     assert finished.returncode == 0
-    for words in ("a.md:3", "We rely on", "REFUTED, as worded", "preisach.since", "1 refuted."):
+    for words in ("a.md:3", "We rely on", "REFUTED, as worded", "preisach.minimal", "1 refuted."):
         assert words in finished.stdout
     assert " audited" in finished.stdout.splitlines()[-1]
 
@@ -133,9 +137,9 @@ def test_errata_withdraw_a_statement_and_carry_replies(library, token, tmp_path)
 
 def test_another_project_can_assert_a_citation(token):
     assert_citation_holds(token("bp.update"), status="proved")
-    assert_citation_holds(token("preisach.efo"), status="refuted")
+    assert_citation_holds(token("preisach.all-functionals"), status="refuted")
     for citation, message in (
-        (token("preisach.efo"), "the claim is refuted"),
+        (token("preisach.all-functionals"), "the claim is refuted"),
         (token("bp.update") + "0000", "unknown fingerprint"),
         ("bp.update", "neither a token nor a document"),
     ):

@@ -45,7 +45,7 @@ def project(tmp_path_factory):
     made.edit("attnproof.toml", "claims.toml", "papers/*.toml")
     ledger, pin = open_library(open_project(made.root)).ledger, before.claims["sort.sorted"]
     pins = {
-        claim.id: replace(pin, fingerprint=fingerprint(claim, pin.content, {}), statement=WILD)
+        claim.id: replace(pin, fingerprint=fingerprint(claim, pin), statement=WILD)
         for claim in ledger.claims.values()
     }
     write_lock(ledger, Lock(pins, declarations=before.declarations))

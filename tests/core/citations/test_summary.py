@@ -32,7 +32,7 @@ def test_a_run_that_is_too_small_neither_agrees_nor_disagrees(capsys):
     app(["claims", "--json"], standalone_mode=False)
     outcomes = {c["id"]: c["outcome"] for c in json.loads(capsys.readouterr().out)["claims"]}
     names = "symbols.ablations", "lrt.shift", "preisach.tasks", "bp.update"
-    assert [outcomes[name] for name in names] == ["inconclusive", "partly", "ours", None]
+    assert [outcomes[name] for name in names] == ["inconclusive", "partly", "agrees", None]
 
 
 def test_the_last_line_counts_only_the_work_that_was_done(library):
@@ -45,11 +45,12 @@ def test_the_last_line_counts_only_the_work_that_was_done(library):
         CheckResult("rank.mestre-nagao", "class", True, "sampled", ""),
     ]
     done = Verification(claims, checks, audited=True)
-    assert summary(Report("rechecked", done, [], ["a"], {"rank.mestre-nagao": "agrees"})) == (
+    assert summary(Report("rechecked", done, [], ["a"])) == (
         "Checked 2 claims, with 3 theorems audited, 1 certificate accepted by Lean's checker, "
-        "1 experiment record read, 1 checkpoint rerun on a sample: 1 proved, 1 measured. "
+        "1 experiment record read, 1 checkpoint rerun on a sample: 1 proved, 1 measured "
+        "(1 agrees). "
         "See the 1 warning."
     )
-    unbuilt = summary(Report("rechecked", Verification(claims, [], ["no build"]), [], [], {}))
+    unbuilt = summary(Report("rechecked", Verification(claims, [], ["no build"]), [], []))
     assert unbuilt.startswith("Verification FAILED.")
     assert "audited" not in unbuilt

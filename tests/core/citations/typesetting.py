@@ -13,8 +13,13 @@ _NATBIB = r"\bibliographystyle{plainnat}\bibliography{refs}"
 #: The preamble, the end of the document, and the program that sorts the bibliography.
 STYLES = {
     "plainnat": (r"\usepackage[numbers]{natbib}", _NATBIB, "bibtex"),
+    "alpha": ("", r"\bibliographystyle{alpha}\bibliography{refs}", "bibtex"),
     "author-year": (r"\usepackage{natbib}", _NATBIB, "bibtex"),
-    "biblatex": (r"\usepackage{biblatex}\addbibresource{refs.bib}", r"\printbibliography", "biber"),
+    "biblatex": (
+        r"\usepackage[style=alphabetic]{biblatex}\addbibresource{refs.bib}",
+        r"\printbibliography",
+        "biber",
+    ),
     "by hand": ("", "", ""),
 }
 
