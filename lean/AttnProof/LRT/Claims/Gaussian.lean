@@ -5,7 +5,7 @@ namespace AttnProof.LRT
 
 variable {R : Type} [ExpLogField R] {d : Nat}
 
-/-- `lrt.linear` (Appendix A.1, Equation 7).
+/-- `lrt.linear` (Appendix A.1, Equation 7, from Equations 3, 5 and 6).
 
 For task A the log ratio is 2 μ · (x - k). -/
 theorem mean_log_ratio_is_linear {root : R} (positive : 0 < root) (μ k x : Vec R d) :
@@ -14,7 +14,7 @@ theorem mean_log_ratio_is_linear {root : R} (positive : 0 < root) (μ k x : Vec 
   rw [meanLogRatio, log_gaussian_ratio positive one one, log_div one one, dot, mul_sum]
   exact sum_congr (by grind)
 
-/-- `lrt.quadratic` (Appendix A.2, Equation 9).
+/-- `lrt.quadratic` (Appendix A.2, Equation 9, from Equations 4 and 8).
 
 For task B the log ratio is an affine function of the squared norm of x. -/
 theorem variance_log_ratio_is_quadratic {root σ₀ σ₁ : R} (positive : 0 < root) (h₀ : 0 < σ₀)
