@@ -28,7 +28,7 @@ def test_every_claim_has_its_place():
 
 
 def test_every_cited_theorem_names_its_claim_and_its_place():
-    cited = [(theorem, claim) for claim in CLAIMS.values() for theorem in claim.theorems]
+    cited = [(theorem, claim) for claim in LIBRARY.ledger.listed() for theorem in claim.theorems]
     assert len(cited) > 100
     assert [t for t, claim in cited if not names_its_claim(source_of(t), t, claim)] == []
 

@@ -16,13 +16,13 @@ def OnlySigmoidIsExact (R : Type) [ExpLogField R] : Prop :=
 
 variable {R : Type} [ExpLogField R]
 
-/-- `bp.only-activation` (Sections 3.5 and 10.4).
+/-- `bp.exact-activations` (not in the paper; bears on Sections 3.5 and 10.4).
 
 Two ReLU units compute the log-odds of the posterior exactly. -/
 theorem relu_is_exact : (adder : Perceptron R 2 2).UpdatesExactly relu :=
   adder_updatesExactly fun z => by grind [relu]
 
-/-- `bp.only-activation` (Sections 3.5 and 10.4).
+/-- `bp.exact-activations` (not in the paper; bears on Sections 3.5 and 10.4).
 
 Two softplus units compute the log-odds of the posterior exactly. -/
 theorem softplus_is_exact : (adder : Perceptron R 2 2).UpdatesExactly softplus :=
@@ -36,7 +36,7 @@ theorem not_only_sigmoid_is_exact : ¬ OnlySigmoidIsExact R := fun only => by
   rw [← only relu 2 adder relu_is_exact] at this
   grind [relu]
 
-/-- `bp.only-activation` (Sections 3.5 and 10.4).
+/-- `bp.exact-activations` (not in the paper; bears on Sections 3.5 and 10.4).
 
 No number of hidden sigmoid units is exact, because they are bounded and log-odds are not. -/
 theorem hidden_sigmoid_is_not_exact {hidden : Nat} (net : Perceptron R 2 hidden) :
@@ -47,7 +47,7 @@ theorem hidden_sigmoid_is_not_exact {hidden : Nat} (net : Perceptron R 2 hidden)
   rw [logit_update, logit_sigmoid, logit_sigmoid, abs_le] at bounded
   grind
 
-/-- `bp.only-activation` (Sections 3.5 and 10.4).
+/-- `bp.exact-activations` (not in the paper; bears on Sections 3.5 and 10.4).
 
 In log-odds, the sum-product message through a positive table is two softplus units. -/
 theorem factor_message_is_softplus {f : Bool → Bool → R} {incoming : Bool → R}

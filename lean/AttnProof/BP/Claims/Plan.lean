@@ -10,7 +10,9 @@ namespace AttnProof.BP
 variable {R : Type} [OrderedField R] {plan : Plan} {graph : FactorGraph R} {evidence : Evidence}
   {tables : Nat → Assignment → R} {x : Assignment}
 
-/-- The total of a checked plan is the mass of the evidence. -/
+/-- `bp.evidence-mass` (not in the paper; bears on the partition function of Section 2.1).
+
+The total of a checked plan is the mass of the evidence. -/
 theorem plan_gives_mass (checked : plan.check graph.sizes.length (graph.factors.map (·.scope)))
     (declared : ∀ seen ∈ evidence, seen.1 < graph.sizes.length)
     (computes : plan.Computes graph evidence tables) (assigned : x ∈ assignments graph.sizes) :

@@ -13,14 +13,14 @@ def AttentionWeightsAreUnique (R : Type) [ExpLogField R] : Prop :=
 
 variable {R : Type} [ExpLogField R] {n d k : Nat}
 
-/-- `bp.unique-weights` (Theorems 1.4 and 6.2, the attention).
+/-- `bp.weight-symmetry` (not in the paper; bears on Theorem 6.2).
 
 If Bᵀ A = I, replacing (Q, K) by (A Q, B K) leaves every score unchanged. -/
 theorem scores_ignore_change_of_basis {A B : Mat R k k} (dual : DualBases A B) (head : Head R d k)
     (x : Tokens R n d) (i j : Fin n) : (rebase A B head).score x i j = head.score x i j := by
   rw [dual.score_rebase]
 
-/-- `bp.unique-weights` (Theorems 1.4 and 6.2, the attention).
+/-- `bp.weight-symmetry` (not in the paper; bears on Theorem 6.2).
 
 Permuting the heads leaves the attention block unchanged. -/
 theorem block_ignores_head_order {heads others : List (Head R d k)} (same : others.Perm heads)
@@ -28,7 +28,7 @@ theorem block_ignores_head_order {heads others : List (Head R d k)} (same : othe
     attentionBlock others rule x = attentionBlock heads rule x :=
   funext fun _ => funext fun _ => congrArg _ (sum_perm same)
 
-/-- `bp.unique-weights` (Theorems 1.4 and 6.2, the attention).
+/-- `bp.weight-symmetry` (not in the paper; bears on Theorem 6.2).
 
 Another layer, which shares no head with the constructed one, computes the same function. -/
 theorem gate_layer_has_twin : ∃ twin : Layer R 14 2 29, twin ≠ gateLayer ∧

@@ -6,7 +6,7 @@ namespace AttnProof.BP
 
 variable {R : Type}
 
-/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3 and 7.4).
+/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3, 7.3 and 7.4).
 
 A round crosses two edges, so on a forest half the diameter is already enough rounds. -/
 theorem sum_product_is_exact_after_half_the_diameter [OrderedField R] {graph : FactorGraph R}
@@ -18,7 +18,7 @@ theorem sum_product_is_exact_after_half_the_diameter [OrderedField R] {graph : F
   graph.belief_eq_posterior wellFormed forest possible (graph.messages_settled forest enough)
     declared
 
-/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3 and 7.4).
+/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3, 7.3 and 7.4).
 
 On every finite forest, with any arities, numbers of states and zeros, the beliefs are the
 exact posteriors after as many rounds as the diameter. -/
@@ -31,7 +31,7 @@ theorem sum_product_is_exact_on_trees [OrderedField R] {graph : FactorGraph R}
   sum_product_is_exact_after_half_the_diameter wellFormed forest possible
     (fun path nodup walk => by have := enough path nodup walk; omega) declared
 
-/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3 and 7.4).
+/-- `bp.tree-exact` (Section 2.2.3, and Corollaries 1.3, 7.3 and 7.4).
 
 On any graph, loopy ones too, the constructed weights run `rounds` rounds of sum-product. The
 depth is bounded, and the number of tokens is not. -/

@@ -98,7 +98,7 @@ theorem sigmoid_is_only_readout (readout : R → R) :
     (update_eq_normalised_product (uncertain_sigmoid x) (uncertain_sigmoid 0)).symm
   rwa [update, logit_sigmoid, logit_sigmoid, show x + 0 = x by grind] at this
 
-/-- `bp.update-is-or` (Section 8.2).
+/-- `bp.update-and-noisy-or` (not in the paper; bears on the word OR in Section 8.2).
 
 No weights make U_w an OR. On {1/2, 2/3}² the odds of OR are 3, 5, 5 and 8, and
 3 · 8 ≠ 5 · 5. -/
@@ -110,7 +110,7 @@ theorem update_is_not_or : ¬ UpdateIsOr R := by
   simp only [isOr, half, twoThirds] at cross
   grind
 
-/-- `bp.update-is-or` (Section 8.2).
+/-- `bp.update-and-noisy-or` (not in the paper; bears on the word OR in Section 8.2).
 
 U can fall below both of its inputs, which no OR does. -/
 theorem update_falls_below_inputs : update (1 / 10 : R) (1 / 10) = 1 / 82 := by
