@@ -6,6 +6,7 @@ import AttnProof.BP.Claims.Concepts
 import AttnProof.BP.Claims.Construction
 import AttnProof.BP.Claims.Copying
 import AttnProof.BP.Claims.Depth
+import AttnProof.BP.Claims.Efficient
 import AttnProof.BP.Claims.Elimination
 import AttnProof.BP.Claims.ExactLayer
 import AttnProof.BP.Claims.FeedForward
@@ -16,6 +17,7 @@ import AttnProof.BP.Claims.Routing
 import AttnProof.BP.Claims.RoutingKeys
 import AttnProof.BP.Claims.SigmoidTransformer
 import AttnProof.BP.Claims.Softmax
+import AttnProof.BP.Claims.Stable
 import AttnProof.BP.Claims.Symmetry
 import AttnProof.BP.Claims.Tape
 import AttnProof.BP.Claims.Tree
