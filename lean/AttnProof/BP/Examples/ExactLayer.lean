@@ -20,10 +20,14 @@ theorem flipped_bias_is_forced : (flippedLayer (R := Real)).update.bias = 0 :=
     (fun h => (sum_fin_eq_single (ring h 1) fun _ other => if_neg other).trans (if_pos rfl))
     (flipped_layer_is_exact.2 3 ring 1)).1
 
-theorem ring_needs_rank_two : ¬ RankOne (((roundLayer (R := Real)).heads 0).score
-    (roundLayer.withBeliefs (nodeTokens 3 ring) fun _ => 1 / 2)) :=
-  have peaks := affineLayer_peaks (R := Real) 1 0 ring (fun _ => 1 / 2) 0
-  three_targets_need_rank_two (by decide) (peaks 0) (peaks 1) (peaks 2)
+noncomputable def ringScores : Mat Real 3 3 :=
+  (roundLayer.heads 0).score (roundLayer.withBeliefs (nodeTokens 3 ring) fun _ => 1 / 2)
+
+theorem ring_peaks (i : Fin 3) : PeaksAt ringScores i (ring 0 i) :=
+  affineLayer_peaks (R := Real) 1 0 ring (fun _ => 1 / 2) 0 i
+
+theorem ring_needs_rank_two : ¬ RankOne ringScores :=
+  three_targets_need_rank_two (by decide) (ring_peaks 0) (ring_peaks 1) (ring_peaks 2)
 
 noncomputable def papersHead : Head Real 8 8 :=
   ⟨projectDim 1, projectDim 1, crossProject 0 4, projectDim 4⟩

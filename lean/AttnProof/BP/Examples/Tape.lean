@@ -22,4 +22,9 @@ theorem a_step_changes_the_tokens :
     tapeTokens (R := Real) 0 2 (flipper.run [1, 0] 0) ≠ tapeTokens 0 2 (flipper.run [1, 0] 1) :=
   fun same => absurd (tape_tokens_fix_cells same 0) (by decide +kernel)
 
+/-- Two words that differ only beyond the stretch have the same tokens, and so the same cells. -/
+theorem same_first_cell : cellAt (flipper.run [1, 0] 0) 0 = cellAt (flipper.run [1, 1] 0) 0 :=
+  tape_tokens_fix_cells (R := Real) (first := 0) (cells := 1) (c := flipper.run [1, 0] 0)
+    (c' := flipper.run [1, 1] 0) (congrArg rowTokens (funext (by decide +kernel))) 0
+
 end AttnProof.BP.Examples.Tape
