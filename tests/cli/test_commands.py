@@ -26,8 +26,9 @@ def test_claims_filters_by_paper_and_by_words():
 
 
 def test_show_puts_the_wording_beside_the_statement_and_its_definitions():
-    text = attnproof("show", "bp.update-is-or").stdout
-    for part in ("refuted (our reading)", "True instead: bp.update", "¬BP.UpdateIsOr", "def logit"):
+    text = attnproof("show", "bp.every-transformer", "--definitions").stdout
+    assert "refuted (our reading)" in text
+    for part in ("True instead   bp.any-weights", "¬BP.EveryFeedForwardIsUpdate", "def logit"):
         assert part in text
 
 
