@@ -6,7 +6,7 @@ namespace AttnProof.Preisach
 
 variable {R X Y : Type} [OrderedField R] {d : Nat}
 
-/-- `preisach.incomparable` (summary, on the separation in expressiveness).
+/-- `preisach.attention-simulates` (not known to be in the paper; bears on its separation from attention).
 
 On any alphabet, every Preisach network has the same output on every word as some network of
 causal hard attention of the same depth. It has position codes only if the first does. -/

@@ -2,13 +2,13 @@ import AttnProof.Preisach.Proofs.Efo
 import AttnProof.Preisach.Proofs.RateCounterexamples
 import AttnProof.Preisach.Spec.Language
 
-/-! # EFO holds one layer, and not two -/
+/-! # Our logic of turning points holds one layer, and no such logic holds two -/
 namespace AttnProof.Preisach
 open Efo RateCounterexamples
 
 variable {R : Type} [OrderedField R] {d : Nat}
 
-/-- `preisach.efo-one-layer` (summary, on the logic EFO).
+/-- `preisach.efo-one-layer` (not known to be in the paper; bears on its logic EFO).
 
 On a scalar input with an affine embedding, each coordinate that a layer's heads write is the
 value of a closed EFO term. -/
@@ -19,7 +19,7 @@ theorem one_layer_is_efo_term (heads : List (PalHead R d)) (slope offset : Vec R
   ⟨t, fun u => (agrees _).trans
     (congrFun (on_turningPoints (Stutter.multiHead_affine heads slope offset) u []) c)⟩
 
-/-- `preisach.efo-one-layer` (summary, on the logic EFO).
+/-- `preisach.efo-one-layer` (not known to be in the paper; bears on its logic EFO).
 
 No EFO sentence says that the second sample is at least `c`. -/
 theorem efo_cannot_read_second_sample (c : R) :
@@ -32,14 +32,14 @@ theorem efo_cannot_read_second_sample (c : R) :
   clear low high
   grind
 
-/-- `preisach.efo-one-layer` (summary, on the logic EFO).
+/-- `preisach.efo-one-layer` (not known to be in the paper; bears on its logic EFO).
 
 Read over all the samples, a sentence with no numeric terms does say it. -/
 theorem first_order_reads_second_sample (c : R) :
     ∃ φ : Formula R 0, φ.firstOrder ∧ ∀ u, φ.holds u ↔ SecondAtLeast c u :=
   ⟨secondAtLeast c, rfl, secondAtLeast_holds c⟩
 
-/-- `preisach.efo` (summary, on the logic EFO).
+/-- `preisach.turning-points` (not known to be in the paper; bears on its logic EFO).
 
 Some network of two layers, with an affine embedding, no position codes, ReLU MLPs and a linear
 threshold as its readout, decides no property of the turning points at all. -/

@@ -41,7 +41,7 @@ theorem ising_stack_is_not_minimal : (spinTriangle R).Ferromagnetic ∧
     simp only [ends_iff ferromagnetic, final, List.foldl_append] at same ⊢
     rw [same]
 
-/-- `preisach.rfim-equivalence` (summary, on the random-field Ising model).
+/-- `preisach.ising-not-a-sum` (not known to be in the paper; bears on its link to the Ising model).
 
 Congruency: the swing of a Preisach sum between two inputs does not depend on the past. -/
 theorem minor_loops_are_congruent (μ : Measure R R) (low high : R) (u v : List R) :
@@ -59,7 +59,7 @@ def MagnetisationIsPreisachSum (R : Type) [OrderedField R] : Prop :=
     ∀ grid : List R, ∃ (constant : R) (μ : Measure R R), ∀ u s, u ≠ [] → (∀ H ∈ u, H ∈ grid) →
       magnet.Ends u s → s.magnetisation = constant + pal μ u
 
-/-- `preisach.rfim-equivalence` (summary, on the random-field Ising model).
+/-- `preisach.ising-not-a-sum` (not known to be in the paper; bears on its link to the Ising model).
 
 Between the fields −2 and 0, three spins swing by 0 at first, and by 2 after a visit to 2. No
 force is ever zero on the way, so the rule for ties plays no part. -/

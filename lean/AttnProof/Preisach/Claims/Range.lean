@@ -50,7 +50,7 @@ theorem one_head_cannot_compute_range {grid : List R} {a b : R} (ha : a ∈ grid
     grind
   exact different <| Std.le_total.elim (same ha hb) fun h => (same hb ha h).symm
 
-/-- `preisach.attention-no-range` (summary, on what PAL computes and attention does not).
+/-- `preisach.attention-range` (not known to be in the paper; bears on its bound for attention).
 
 Two hard-attention heads, with scores and values u and −u, write max − min at each token. -/
 theorem attention_computes_range : AttendsToRange [extremeHead (1 : R), extremeHead (-1)] := by

@@ -14,7 +14,7 @@ theorem no_random_access {a b : X} (distinct : a ≠ b) (later : 2 ≤ p) {net :
     (plain : net.Positionless) : ¬ ReturnsLetter net.output p :=
   Nat.sub_add_cancel later ▸ Retrieval.not_returnsLetter (Stutter.output_repeat plain) distinct _
 
-/-- `preisach.no-random-access` (summary, on what attention computes and PAL does not).
+/-- `preisach.access-with-codes` (not known to be in the paper; bears on its random access).
 
 With position features, two layers return the `p`-th letter, on an alphabet of any size. The
 embedding does not depend on `p`. -/
@@ -24,7 +24,7 @@ theorem pal_fetches_with_positions (k : Nat) (counted : 1 ≤ p) :
   ⟨Retrieval.gateAndLatch k (p - 1), Retrieval.gateAndLatch_proper _ _, rfl, fun _ _ => rfl, by
     simpa only [Nat.sub_add_cancel counted] using Retrieval.gateAndLatch_returns (R := R) k (p - 1)⟩
 
-/-- `preisach.no-random-access` (summary, on what attention computes and PAL does not).
+/-- `preisach.access-with-codes` (not known to be in the paper; bears on its random access).
 
 With the same features, one hard-attention head copies the value at position `target`, counted
 from 0, to the free coordinate of every token. Its weights do not depend on the length. -/
