@@ -59,6 +59,13 @@ def test_smooth_relays_are_the_limit_of_many_hard_ones():
     assert (preisach.scan(u, levels, measure) - expected).abs().max() > 0.2
 
 
+def test_smooth_relays_give_the_values_that_lean_computes():
+    """`values` in lean/AttnProof/Preisach/Examples/Smooth.lean, for `preisach.smooth`."""
+    measure = torch.tensor([[0.0, 0, 0], [1, 0, 0], [2, 4, 0]])
+    found = preisach.scan(torch.tensor([1.5, 2, 0.5, 1.25]), torch.arange(3.0), measure, "smooth")
+    assert found.tolist() == [3, 7, 7 / 4, 5 / 2]
+
+
 @given(st.lists(st.integers(0, 6), max_size=30))
 def test_smooth_and_hard_agree_on_the_levels(indices):
     u, measure = LEVELS[indices], random(7, 7)

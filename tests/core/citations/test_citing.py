@@ -53,7 +53,7 @@ def test_a_pdf_that_cites_an_earlier_release_still_verifies():
 def test_the_sentence_says_how_far_the_claim_goes(library):
     for claim_id, words in {
         "lrt.neyman-pearson": "proves in Lean 4 a narrowed form of a claim of Chaudhry and Gadkari",
-        "preisach.attention-no-range": "refutes in Lean 4 its own reading of a claim of Frydrych",
+        "preisach.max-not-ac0": "refutes in Lean 4 its own reading of a claim of Frydrych",
         "symbols.ltl": "too unlike the paper's to tell",
         "lrt.shift": "not all of its figures agree",
     }.items():
