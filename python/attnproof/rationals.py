@@ -23,5 +23,5 @@ def exact_nested(values: Any) -> Any:
 
 def parse_exact(text: str) -> Fraction:
     """The inverse of `exact`."""
-    numerator, denominator = (int(Decimal(part)) for part in text.split("/"))
-    return Fraction(numerator, denominator)
+    numerator, slash, denominator = text.partition("/")
+    return Fraction(int(Decimal(numerator)), int(Decimal(denominator)) if slash else 1)

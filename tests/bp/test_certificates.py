@@ -109,7 +109,7 @@ def test_the_kernel_refuses_what_a_faulty_compiled_checker_would_pass(checker, v
         (("marginals", "tub", "yes"), 0.5, "tub"),
         (("evidence", "smok"), "no", "smok"),
         (("network", "factors", 0, "entries"), ["1/1"], "entries"),
-        (("version",), 2, "newer"),
+        (("version",), 3, "newer"),
         (("format",), "other", "unknown format"),
     ],
 )

@@ -1,3 +1,4 @@
+import AttnProofBridge.BP.Inference.Kind
 import AttnProofBridge.BP.Model.Kind
 import AttnProofBridge.BP.Posterior.Kind
 import AttnProofBridge.BP.SigmoidTrace.Kind
@@ -9,4 +10,4 @@ import AttnProofBridge.Core.Command
 
 open AttnProof.Kinds in
 def main (arguments : List String) : IO UInt32 :=
-  AttnProof.Command.run [model, posterior, sigmoidTrace, trace, weights] arguments
+  AttnProof.Command.run [inference, model, posterior, sigmoidTrace, trace, weights] arguments

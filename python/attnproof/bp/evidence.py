@@ -1,6 +1,7 @@
 """Checking what callers pass as evidence."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,15 @@ def split_evidence(
         weights[start : start + len(likelihoods)] = likelihoods / likelihoods.max()
         log_scale += float(np.log(likelihoods.max()))
     return np.array([network.encode(hard)]), weights, log_scale
+
+
+def exact_likelihoods(network: Network, evidence: Evidence) -> dict[int, list[Fraction]]:
+    """The soft evidence, by variable. Each number is the shortest decimal of its float."""
+    return {
+        network.index(name): [Fraction(str(x)) for x in _likelihoods(network, name, seen).tolist()]
+        for name, seen in evidence.items()
+        if isinstance(seen, Mapping)
+    }
 
 
 def _likelihoods(

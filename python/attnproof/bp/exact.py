@@ -1,7 +1,7 @@
 """Posteriors in exact fractions, for certificates."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -12,19 +12,27 @@ from attnproof.bp.replay import replay
 
 
 def exact_posteriors(
-    network: Network, plan: Plan, case: Sequence[int]
+    network: Network,
+    plan: Plan,
+    case: Sequence[int],
+    likelihoods: Mapping[int, Sequence[Fraction]] | None = None,
 ) -> tuple[list[Fraction], Fraction]:
-    """The posterior of every state in one row, and the mass of the evidence."""
+    """The posterior of every state in one row, and the mass of the evidence.
+
+    `likelihoods` has the soft evidence, under the indices of its variables.
+    """
+    weights: list[Sequence[Fraction]] = [
+        (likelihoods or {}).get(v) or [Fraction(seen in (UNOBSERVED, s)) for s in range(size)]
+        for v, (seen, size) in enumerate(zip(case, network.sizes, strict=True))
+    ]
+    tables = [factor.entries for factor in network.factors] + weights
     # Whole numbers spare a gcd at every step.
-    scales = [math.lcm(*(e.denominator for e in factor.entries)) for factor in network.factors]
-    factors = [
-        np.array([int(entry * scale) for entry in factor.entries], dtype=object)
-        for factor, scale in zip(network.factors, scales, strict=True)
+    scales = [math.lcm(*(entry.denominator for entry in table)) for table in tables]
+    whole = [
+        np.array([int(entry * scale) for entry in table], dtype=object)
+        for table, scale in zip(tables, scales, strict=True)
     ]
-    indicators = [
-        np.array([int(seen in (UNOBSERVED, state)) for state in range(size)], dtype=object)
-        for seen, size in zip(case, network.sizes, strict=True)
-    ]
+    factors, indicators = whole[: len(network.factors)], whole[len(network.factors) :]
     outputs, (total,) = replay(plan, network, factors, indicators, np.multiply, np.add)
     if total == 0:
         raise ImpossibleEvidence("the evidence has probability zero")

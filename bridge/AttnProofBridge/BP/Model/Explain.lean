@@ -18,7 +18,7 @@ private def firstDifference {α : Type} [BEq α] (stated right : List α) :
   let i := (stated.zip right).findIdx fun (a, b) => a != b
   some (i, stated[i]?, right[i]?)
 
-private def leafName : BP.Source → String
+def leafName : BP.Source → String
   | .zero => "the leaf zero"
   | .indicator v state =>
     if state < file.network.labels.size v then

@@ -1,5 +1,6 @@
 import AttnProofBridge.BP.Model.Explain
 import AttnProofBridge.BP.Shared.Terms
+import AttnProofBridge.BP.Shared.Tolerance
 import AttnProofBridge.Core.Kind
 import AttnProofBridge.Core.Source.Packed
 
@@ -17,7 +18,7 @@ private def gateTerm : Gate → String
   | (.product, a, b) => s!"(.product, {a}, {b})"
   | (.quotient, a, b) => s!"(.quotient, {a}, {b})"
 
-private def layoutSource (found : Found) : Source String := do
+def layoutSource (found : Found) : Source String := do
   let tables := found.tables.map fun (axes, nodes) => s!"⟨{axes}, {column nodes}⟩"
   define "layout" "Check.Internal.Wiring.Layout" <| "{ " ++ "\n    ".intercalate
     [s!"size := nat_lit {found.codes.size}",
@@ -27,14 +28,17 @@ private def layoutSource (found : Found) : Source String := do
       s!"depth := {column found.depths}",
       s!"table := {← indexed "Check.Internal.Wiring.NodeTable" tables}"] ++ " }"
 
+def circuitTerm (circuit : BP.Circuit) : Source String :=
+  return s!"⟨{← list "BP.Source" (circuit.leaves.map leafTerm)}, \
+    {← list "BP.Operation × Nat × Nat" (circuit.gates.map gateTerm)}, \
+    {← list "List Nat" (← circuit.outputs.mapM naturals)}, {circuit.depth}⟩"
+
 private def modelSource (claim : Check.Model) (plan : BP.Plan) : Source String := do
   let { graph, weights, circuit, .. } := claim
   let claim ← define "claim" "Check.Model" <| "{ " ++ "\n    ".intercalate
     [s!"graph := {← graphTerm graph}",
       s!"weights := {← weightsTerm weights}",
-      s!"circuit := ⟨{← list "BP.Source" (circuit.leaves.map leafTerm)}, \
-        {← list "BP.Operation × Nat × Nat" (circuit.gates.map gateTerm)}, \
-        {← list "List Nat" (← circuit.outputs.mapM naturals)}, {circuit.depth}⟩",
+      s!"circuit := {← circuitTerm circuit}",
       s!"total := {claim.total}",
       s!"logs := {← rationals claim.logs}",
       s!"tolerance := {rational claim.tolerance}"] ++ " }"
@@ -51,7 +55,8 @@ def model : Kind where
   read root := (Read.model root).map fun file =>
     let claim := file.claim
     let plan := file.network.plan
-    { objection := Explain.wrongTensorNames file.weights <|> Explain.networkObjection file.network
+    { objection := Explain.wrongTensorNames file.weights <|>
+        Explain.networkObjection file.network <|> Explain.wideTolerance claim.tolerance
       check _ :=
         let found := findLayout claim.graph claim.circuit plan
         found.exact && claim.check plan found.layout

@@ -12,14 +12,14 @@ structure ModelFile where
   weights : WeightsFile
   claim : Model
 
-private def innerWeights (node : Node) : Except String WeightsFile := do
+def innerWeights (node : Node) : Except String WeightsFile := do
   let format ← node.field "format"
   if (← format.string) != "attnproof.bp.weights" then format.expected "'attnproof.bp.weights'"
   let version ← node.field "version"
   if (← version.natural) != 1 then version.expected "version 1"
   weights node
 
-private def leaf (node : Node) : Except String BP.Source := do
+def leaf (node : Node) : Except String BP.Source := do
   let kind :: operands ← node.items | node.fail "a leaf cannot be empty"
   match ← kind.string, operands with
   | "zero", [] => return .zero

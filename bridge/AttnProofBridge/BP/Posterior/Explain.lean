@@ -1,4 +1,5 @@
 import AttnProofBridge.BP.Posterior.Read
+import AttnProofBridge.BP.Shared.ExplainAnswer
 import AttnProofBridge.BP.Shared.ExplainPlan
 
 /-! # What to say of a posterior certificate -/
@@ -53,7 +54,7 @@ private def wrongFloats : Option String :=
       beyond the tolerance {decimal file.claim.tolerance 3} \
       ({count wrong.length "float"} out of tolerance)"
 
-private def wrongAnswer : Option String := do
+def wrongAnswer : Option String := do
   let (mass, marginals) ←
     Check.Internal.infer file.claim.graph file.claim.evidence file.network.plan
   if mass != 0 then
@@ -67,10 +68,17 @@ private def wrongAnswer : Option String := do
 def posteriorFault : Option String :=
   negativeEntry file.network <|> planFault file.network <|> wrongAnswer file
 
+def largestGap (floats marginals : List (List Rat)) : Rat :=
+  (compare floats marginals).foldl (max · ·.error) 0
+
 def posteriorSummary : String :=
   let claim := file.claim
-  let largest := (compare claim.floats claim.marginals).foldl (max · ·.error) 0
-  s!"{count claim.graph.sizes.length "variable"}, {count claim.evidence.length "observation"}; \
-    floats within {decimal claim.tolerance 3} (largest error {decimal largest 2})"
+  inWords file.network
+    (headline := s!"the answer is the network's, to within {decimal claim.tolerance 3}")
+    (evidence := claim.evidence.map fun (v, state) => setting file.network.labels v state)
+    (question := List.range claim.graph.sizes.length) (floats := claim.floats)
+    (tolerance := s!"{decimal claim.tolerance 3}; the largest error is \
+      {decimal (largestGap claim.floats claim.marginals) 2}")
+    (transformer := "not checked: this certificate holds no weights and no prompt")
 
 end AttnProof.Explain

@@ -1,5 +1,6 @@
 import AttnProofBridge.BP.Posterior.Explain
 import AttnProofBridge.BP.Shared.Terms
+import AttnProofBridge.BP.Shared.Tolerance
 import AttnProofBridge.Core.Kind
 
 /-! # The kind `attnproof.bp.posterior` -/
@@ -23,7 +24,8 @@ def posterior : Kind where
   module := `AttnProofBridge.BP.Posterior.Check
   read root := (Read.posterior root).map fun file =>
     let plan := file.network.plan
-    { objection := Explain.networkObjection file.network
+    { objection := Explain.networkObjection file.network <|>
+        Explain.wideTolerance file.claim.tolerance
       check _ := file.claim.check plan
       summary _ := Explain.posteriorSummary file
       fault _ := Explain.posteriorFault file

@@ -14,7 +14,7 @@ private def evidence (labels : Labels) (node : Node) : Except String Evidence :=
     let v ← labels.variables.find node name
     return (v, ← (labels.statesOf v).find state (← state.string))
 
-private def marginals (labels : Labels) (node : Node) : Except String (List (List Rat)) := do
+def marginals (labels : Labels) (node : Node) : Except String (List (List Rat)) := do
   (← labels.variables.arrange node).zipIdx.mapM fun (row, v) => do
     (← (labels.statesOf v).arrange row).mapM Node.fraction
 

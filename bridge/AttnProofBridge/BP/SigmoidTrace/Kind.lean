@@ -1,4 +1,5 @@
 import AttnProofBridge.BP.Shared.Terms
+import AttnProofBridge.BP.Shared.Tolerance
 import AttnProofBridge.BP.SigmoidTrace.Explain
 import AttnProofBridge.BP.SigmoidTrace.Read
 import AttnProofBridge.Core.Kind
@@ -25,7 +26,7 @@ def sigmoidTrace : Kind where
   soundness := ``Check.SigmoidTrace.check_sound
   module := `AttnProofBridge.BP.SigmoidTrace.Check
   read root := (Read.sigmoidTrace root).map fun trace =>
-    { objection := none
+    { objection := Explain.wideTolerance trace.tolerance
       check _ := trace.check
       summary _ := Explain.sigmoidTraceSummary trace
       fault _ := Explain.sigmoidTraceFault trace

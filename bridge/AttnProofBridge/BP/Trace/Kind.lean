@@ -1,3 +1,4 @@
+import AttnProofBridge.BP.Shared.Tolerance
 import AttnProofBridge.BP.Trace.Explain
 import AttnProofBridge.BP.Trace.Read
 import AttnProofBridge.Core.Kind
@@ -11,7 +12,7 @@ def trace : Kind where
   soundness := ``Check.Trace.check_sound
   module := `AttnProofBridge.BP.Trace.Check
   read root := (Read.trace root).map fun trace =>
-    { objection := none
+    { objection := Explain.wideTolerance trace.tolerance
       check _ := trace.check
       summary _ := Explain.traceSummary trace
       fault _ := Explain.traceFault trace

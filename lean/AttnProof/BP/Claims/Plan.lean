@@ -16,10 +16,8 @@ The total of a checked plan is the mass of the evidence. -/
 theorem plan_gives_mass (checked : plan.check graph.sizes.length (graph.factors.map (·.scope)))
     (declared : ∀ seen ∈ evidence, seen.1 < graph.sizes.length)
     (computes : plan.Computes graph evidence tables) (assigned : x ∈ assignments graph.sizes) :
-    tables plan.total x = graph.mass evidence := by
-  obtain ⟨_, describes, complete⟩ := (Plan.results_described checked computes).1
-  obtain ⟨_, all, sums⟩ := describes.of_complete declared complete .nil (by simp) assigned
-  exact sums.trans (graph.sumVariables_eq_mass evidence all assigned)
+    tables plan.total x = graph.mass evidence :=
+  ((computes.toSoft declared).total checked assigned).trans (graph.softMass_toSoft declared)
 
 /-- Output `v` of a checked plan holds, for each state of `v`, the mass of that state and the
 evidence together. -/
@@ -27,9 +25,8 @@ theorem plan_gives_marginal (checked : plan.check graph.sizes.length (graph.fact
     (declared : ∀ seen ∈ evidence, seen.1 < graph.sizes.length)
     (computes : plan.Computes graph evidence tables) (assigned : x ∈ assignments graph.sizes)
     {v : Nat} (inRange : v < graph.sizes.length) :
-    tables (plan.outputs.getD v 0) x = graph.mass ((v, x.getD v 0) :: evidence) := by
-  obtain ⟨_, describes, complete⟩ := (Plan.results_described checked computes).2 v inRange
-  obtain ⟨_, rest, sums⟩ := describes.of_complete declared complete (by simp) (by simpa) assigned
-  exact sums.trans (graph.sumVariables_eq_marginal evidence rest assigned)
+    tables (plan.outputs.getD v 0) x = graph.mass ((v, x.getD v 0) :: evidence) :=
+  ((computes.toSoft declared).output checked assigned inRange).trans
+    (graph.softMassAt_toSoft declared)
 
 end AttnProof.BP

@@ -1,27 +1,35 @@
 """Exporting weights and answers for Lean. The formats are in docs/formats.md."""
 
-from collections.abc import Mapping
+import math
+import sys
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from attnproof.bp import Answer, Model
+from attnproof.bp.bounds import growth_of
 from attnproof.bp.circuit import Kind
+from attnproof.bp.evidence import Evidence, exact_likelihoods
 from attnproof.bp.exact import exact_posteriors
 from attnproof.bp.formats.exact_json import describe_network
 from attnproof.bp.model import by_name
 from attnproof.bp.plan import Plan
+from attnproof.bp.weights import SHARPNESS, Slot, feed_forward, heads
 from attnproof.errors import InputError
 from attnproof.rationals import exact, exact_nested
 
 if TYPE_CHECKING:
     from attnproof.bp.transformer import GateTransformer
 
-TOLERANCE = Fraction(1, 10**9)
+#: A certificate of an answer states the first of these that it can. The checker takes no wider.
+TOLERANCES = tuple(Fraction(1, 10**digits) for digits in (9, 8, 7, 6))
 #: For logarithms. It allows for the rounding of one as large as 70,000.
 LOG_TOLERANCE = Fraction(1, 10**10)
 MAX_OPERATIONS = 5_000_000
+MAX_PROMPT_TOKENS = 500_000
 MAX_TRACE_TOKENS = 2_000
 
 
@@ -35,7 +43,21 @@ def _within_limit(model: Model) -> None:
 
 def weights_certificate(transformer: "GateTransformer") -> dict[str, Any]:
     """A certificate of the weights: every tensor of the module's `state_dict`, exactly."""
-    tensors = {name: exact_nested(t.tolist()) for name, t in transformer.state_dict().items()}
+    return _describe_weights(transformer.state_dict())
+
+
+def _weights_behind(model: Model, engine: str) -> dict[str, Any]:
+    """The fused engine runs no module, so its certificate need not wait for torch to load."""
+    if engine != "fused":
+        return weights_certificate(model.transformer)
+    parts = {f"heads.{i}": head for i, head in enumerate(heads())}
+    parts["feed_forward"] = feed_forward()
+    named = {f"{part}.{name}": matrix for part in parts for name, matrix in parts[part].items()}
+    return _describe_weights({"sharpness": np.array(SHARPNESS), **named})
+
+
+def _describe_weights(arrays: Mapping[str, Any]) -> dict[str, Any]:
+    tensors = {name: exact_nested(array.tolist()) for name, array in arrays.items()}
     sharpness = tensors.pop("sharpness")
     return {
         "format": "attnproof.bp.weights",
@@ -45,28 +67,108 @@ def weights_certificate(transformer: "GateTransformer") -> dict[str, Any]:
     }
 
 
-def posterior_certificate(
-    model: Model, evidence: Mapping[str, object], answer: Answer
+def inference_certificate(
+    model: Model, evidence: Evidence, answer: Answer, question: Sequence[str] = ()
 ) -> dict[str, Any]:
-    """The network, the evidence, the exact marginals, and the floats of `answer`."""
-    network = model.network
+    """The whole of one answer: the network, the evidence, the weights, the prompt and the floats.
+
+    `question` names the variables that were asked for, by default all. Raises InputError for a
+    prompt of more than `MAX_PROMPT_TOKENS`, and for likelihoods that floats cannot hold.
+    """
+    network, circuit = model.network, model.circuit
+    if len(circuit) > MAX_PROMPT_TOKENS:
+        raise InputError(
+            f"this network has {len(circuit):,} tokens, and a certificate holds a prompt of at "
+            f"most {MAX_PROMPT_TOKENS:,}. One of the answer alone takes hard evidence only."
+        )
+    stated = _stated_answer(model, evidence, answer)
+    prompt = model.prompt(evidence)
+    # A few roundings of an entry or a likelihood, and one of its logarithm.
+    gap = Fraction(1 + math.ceil(abs(prompt[:, Slot.LOG]).max()), 2**50)
+    # Softmax adds far less than the rounded logarithms do. Half is left for the floats.
+    drift = 2 * growth_of(circuit) * gap
+    tolerance = next((t for t in TOLERANCES if 2 * drift < t), None)
+    if tolerance is None:
+        raise InputError(
+            "this network's logarithms are too large to certify its prompt to within "
+            f"{float(TOLERANCES[-1]):g}. Use --answer-only."
+        )
+    return {
+        "format": "attnproof.bp.posterior",
+        "version": 2,
+        "question": list(question or network.declared),
+        **stated,
+        "tolerance": exact(tolerance),
+        "weights": _weights_behind(model, answer.engine),
+        "prompt": {
+            **_describe_ends(model),
+            "log_tolerance": exact(gap),
+            "tokens": _describe_tokens(prompt),
+        },
+    }
+
+
+def posterior_certificate(model: Model, evidence: Evidence, answer: Answer) -> dict[str, Any]:
+    """The answer alone: the network, the evidence, the exact marginals, and the floats."""
     if any(isinstance(seen, Mapping) for seen in evidence.values()):
-        raise InputError("a posterior certificate holds hard evidence only")
-    _within_limit(model)
-    marginals, mass = exact_posteriors(network, model.plan, network.encode(evidence))
+        raise InputError("a certificate of the answer alone holds hard evidence only")
     return {
         "format": "attnproof.bp.posterior",
         "version": 1,
+        **_stated_answer(model, evidence, answer),
+        "tolerance": exact(TOLERANCES[0]),
+    }
+
+
+def _stated_answer(model: Model, evidence: Evidence, answer: Answer) -> dict[str, Any]:
+    _within_limit(model)
+    network = model.network
+    hard = {name: str(seen) for name, seen in evidence.items() if not isinstance(seen, Mapping)}
+    likelihoods = exact_likelihoods(network, evidence)
+    soft = {}
+    for v, row in likelihoods.items():
+        name = network.names[v]
+        if min(filter(None, row)) < Fraction(sys.float_info.min) * max(Fraction(1), *row):
+            raise InputError(
+                f"soft evidence on {name} cannot be certified: floats lose the digits of a "
+                f"likelihood below {sys.float_info.min:.1e}, or that far below the largest"
+            )
+        soft[name] = dict(zip(network.variables[name], map(exact, row), strict=True))
+    marginals, mass = exact_posteriors(network, model.plan, network.encode(hard), likelihoods)
+    return {
         "network": describe_network(network),
-        "evidence": {name: str(state) for name, state in evidence.items()},
+        "evidence": {**hard, **soft},
         "evidence_mass": exact(mass),
         "marginals": by_name(network, [exact(p) for p in marginals], hidden=True),
         "transformer": {
             "engine": answer.engine,
             "marginals": by_name(network, [exact(p) for p in answer.row], hidden=True),
         },
-        "tolerance": exact(TOLERANCE),
         "plan": _describe_plan(model.plan),
+    }
+
+
+def _describe_tokens(prompt: NDArray[np.float64]) -> list[list[int | str]]:
+    """Every float of the prompt. Most are natural numbers, which are written as such."""
+    whole = abs(prompt).astype(np.int64)
+    rows: list[list[int | str]] = whole.tolist()
+    for token, slot in np.argwhere(whole != prompt).tolist():
+        rows[token][slot] = exact(float(prompt[token, slot]))
+    return rows
+
+
+def _describe_ends(model: Model) -> dict[str, Any]:
+    """What the leaves stand for, and which tokens are read after how many passes."""
+    network, circuit = model.network, model.circuit
+    leaves: list[list[object]] = [["zero"]]
+    leaves += [["indicator", v, s] for v, size in enumerate(network.sizes) for s in range(size)]
+    for index, factor in enumerate(network.factors):
+        leaves += [["entry", index, i] for i, entry in enumerate(factor.entries) if entry]
+    return {
+        "leaves": leaves,
+        "outputs": [part.tolist() for part in np.split(circuit.outputs, network.offsets[1:-1])],
+        "total": circuit.total,
+        "depth": circuit.depth,
     }
 
 
@@ -79,10 +181,6 @@ def model_certificate(model: Model) -> dict[str, Any]:
     """The network, the weights and the prompt, for a verdict on all evidence at once."""
     network, circuit = model.network, model.circuit
     _within_limit(model)
-    leaves: list[list[object]] = [["zero"]]
-    leaves += [["indicator", v, s] for v, size in enumerate(network.sizes) for s in range(size)]
-    for index, factor in enumerate(network.factors):
-        leaves += [["entry", index, i] for i, entry in enumerate(factor.entries) if entry]
     gates = slice(len(circuit.leaf_logs), None)
     columns = (column[gates].tolist() for column in (circuit.kind, circuit.left, circuit.right))
     return {
@@ -92,12 +190,9 @@ def model_certificate(model: Model) -> dict[str, Any]:
         "weights": weights_certificate(model.transformer),
         "plan": _describe_plan(model.plan),
         "prompt": {
-            "leaves": leaves,
+            **_describe_ends(model),
             "logs": exact_nested(circuit.leaf_logs.tolist()),
             "gates": [[Kind(kind).name.lower(), a, b] for kind, a, b in zip(*columns, strict=True)],
-            "outputs": [part.tolist() for part in np.split(circuit.outputs, network.offsets[1:-1])],
-            "total": circuit.total,
-            "depth": circuit.depth,
         },
         "tolerance": exact(LOG_TOLERANCE),
     }

@@ -5,6 +5,7 @@ from typing import Any
 
 from attnproof import bp
 from attnproof.bp.bridge.certificates import (
+    inference_certificate,
     model_certificate,
     posterior_certificate,
     trace_certificate,
@@ -32,6 +33,15 @@ def posteriors() -> Exports:
     for engine in ENGINES:
         answer = model.infer(EVIDENCE, engine)
         yield f"asia, {engine}", posterior_certificate(model, EVIDENCE, answer)
+
+
+def inferences() -> Exports:
+    """The whole certificate of each engine's answer, under hard and soft evidence together."""
+    model = _asia()
+    evidence = {**EVIDENCE, "smoke": {"yes": 0.2, "no": 0.7}}
+    for engine in ENGINES:
+        answer = model.infer(evidence, engine)
+        yield f"asia, {engine}", inference_certificate(model, evidence, answer)
 
 
 def compiled_model() -> Exports:

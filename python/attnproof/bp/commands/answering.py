@@ -19,6 +19,7 @@ class Reply:
     converged: bool = True
     #: Each certificate, under the path that it is to get.
     certificates: dict[Path, object] = field(default_factory=dict)
+    warning: str | None = None
 
     @property
     def exact(self) -> bool:
@@ -26,20 +27,36 @@ class Reply:
 
 
 def answer_exactly(
-    question: Question, engine: str, max_entries: int, certify: Path | None, trace: Path | None
+    question: Question,
+    engine: str,
+    max_entries: int,
+    certify: Path | None,
+    trace: Path | None,
+    answer_only: bool = False,
 ) -> Reply:
     model, evidence = question.model(max_entries), question.evidence
     answer = model.infer(evidence, engine)
     made: dict[Path, object] = {}
+    warning = None
     if trace or certify:
         from attnproof.bp.bridge import certificates
 
         if trace:
             made[trace] = certificates.trace_certificate(model, evidence)
-        if certify:
+        hard = all(isinstance(seen, str) for seen in evidence.values())
+        too_long = hard and len(model.circuit) > certificates.MAX_PROMPT_TOKENS
+        if certify and too_long and not answer_only:
+            warning = (
+                f"the prompt has more than {certificates.MAX_PROMPT_TOKENS:,} tokens, so the "
+                "certificate covers the answer alone, and not the transformer"
+            )
+        if certify and (answer_only or too_long):
             made[certify] = certificates.posterior_certificate(model, evidence, answer)
+        elif certify:
+            asked = question.targets
+            made[certify] = certificates.inference_certificate(model, evidence, answer, asked)
     marginals = {name: answer.marginals[name] for name in question.targets}
-    return Reply(engine, marginals, answer.log_evidence, certificates=made)
+    return Reply(engine, marginals, answer.log_evidence, certificates=made, warning=warning)
 
 
 def answer_approximately(question: Question, engine: str) -> Reply:

@@ -40,6 +40,9 @@ def infer(
         Path | None, typer.Option("-o", "--output", metavar="OUT.csv", help="Write CSV here.")
     ] = None,
     certify: arguments.Certificate = None,
+    answer_only: Annotated[
+        bool, typer.Option("--answer-only", help="Certify without the weights and the prompt.")
+    ] = False,
     trace: Annotated[
         Path | None,
         typer.Option(metavar="OUT.json", help="Write every layer's residual stream for `check`."),
@@ -59,6 +62,8 @@ def infer(
     )
     engine = engine or ("routed" if loopy else DEFAULT_ENGINE)
     proofs = {"--certify": certify, "--trace": trace}
+    if answer_only and not certify:
+        raise InputError("--answer-only goes with --certify")
     if evidence_file and not reading.is_uai_evidence(evidence_file, encoding):
         from attnproof.bp.commands.batch import answer_file
 
@@ -86,7 +91,9 @@ def infer(
         if loopy:
             reply = answering.answer_approximately(question, engine)
         else:
-            reply = answering.answer_exactly(question, engine, max_entries, certify, trace)
+            reply = answering.answer_exactly(
+                question, engine, max_entries, certify, trace, answer_only
+            )
     writing.write_reply(reply, question.evidence, out, as_json)
 
 

@@ -1,15 +1,18 @@
 """`check` and `toolchain`."""
 
+import importlib.util
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated
 
 import typer
 
 from attnproof.core.commands import options, output
-from attnproof.ledger.entries import load_ledger
-from attnproof.ledger.project import find_project, own_project
+from attnproof.errors import InputError
+from attnproof.ledger.entries import Ledger, load_ledger
+from attnproof.ledger.project import Project, find_project, own_project
 
 
 def check(
@@ -17,6 +20,10 @@ def check(
     kernel: Annotated[
         bool, typer.Option("--kernel", help="Have Lean's kernel confirm the checker's verdict.")
     ] = False,
+    network: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Refuse a certificate of any network but this one."),
+    ] = None,
     encoding: options.Encoding = None,
     as_json: output.Json = False,
 ) -> None:
@@ -27,17 +34,40 @@ def check(
     content = read_certificate(certificate, encoding)
     project = own_project()
     with output.spinner("Checking. The first check of a paper builds its checker."):
-        checker = Checker(open_workspace(project), load_ledger(project.ledger_files()))
-        verdict = checker.check(content, kernel, str(certificate))
+        ledger = load_ledger(project.ledger_files())
+        checker = Checker(open_workspace(project), ledger)
+        # The kernel is slow, so it waits until the network is known to be the right one.
+        verdict = checker.check(content, kernel and network is None, str(certificate))
+        if network is not None and verdict.ok:
+            subject = _subject_of(verdict.format, project, ledger)
+            if difference := subject.difference(content, network, encoding):
+                message = f"its network is not the one in {network}: {difference}"
+                verdict = replace(verdict, ok=False, message=message)
+            elif kernel:
+                verdict = checker.check(content, kernel, str(certificate))
     if as_json:
         output.print_json(asdict(verdict))
     elif verdict.ok:
         trusted = "Lean's kernel" if kernel else "Lean's kernel and compiler"
         print(f"{certificate}: accepted ({verdict.level}): {verdict.message}")
+        if network is not None:
+            print(f"Its network is the one in {network}.")
+        elif "network" in content:
+            print("Its network was compared with no file. --network FILE does that.")
         print(f"What that means: {verdict.theorem}. Trusted: {trusted}.")
     if not verdict.ok:
         print(f"error: {certificate}: refused: {verdict.message}", file=sys.stderr)
         raise typer.Exit(1)
+
+
+def _subject_of(kind: str, project: Project, ledger: Ledger) -> ModuleType:
+    """The module of the certificate's paper that can compare its network with a file."""
+    name = f"{ledger.papers[kind.split('.')[1]].package}.subject"
+    if importlib.util.find_spec(name):
+        subject: ModuleType = project.resolve(name)
+        if kind in subject.FORMATS:
+            return subject
+    raise InputError(f"--network does not go with {kind}, which holds no network")
 
 
 def toolchain() -> None:

@@ -128,7 +128,7 @@ def _print_report(report: "Report") -> None:
         rows = output.table("Bridge", "On", "Level", "Result")
         for check in found.checks:
             level = check.level if check.ok else output.status_text("FAILED")
-            rows.add_row(check.name, check.subject, level, check.message)
+            rows.add_row(check.name, check.subject, level, check.message.partition("\n")[0])
         print()
         output.print_table(rows)
 

@@ -1,4 +1,4 @@
-import AttnProof.BP.Proofs.CircuitValue
+import AttnProof.BP.Proofs.SoftValue
 import AttnProofBridge.BP.Model.Internal.NodeTable
 
 /-!
@@ -68,10 +68,10 @@ theorem Layout.has_iff {i : Nat} {code : Nat × Nat × Nat} :
   simp [has, Prod.ext_iff]
 
 /-- Each token has the value that its code says. -/
-structure Layout.Means (layout : Layout) (graph : FactorGraph R) (evidence : Evidence)
+structure Layout.Means (layout : Layout) (graph : FactorGraph R) (soft : SoftEvidence R)
     (values : Nat → R) : Prop where
   zero : values 0 = 0
-  leaf {i source} : layout.has i (leafCode source) → values i = source.value graph evidence
+  leaf {i source} : layout.has i (leafCode source) → values i = source.softValue graph soft
   gate {i operation a b} : layout.has i (gateCode (operation, a, b)) →
     values i = operation.apply (values a) (values b)
 
@@ -100,23 +100,22 @@ theorem Layout.pointsBack : circuit.PointsBack := fun _ _ _ _ wired =>
   have ⟨_, a, b⟩ := of_gate described wired
   ⟨a.1, b.1⟩
 
-theorem Layout.readToken_eq {graph : FactorGraph R} {evidence : Evidence} {i : Nat}
-    (wellFormed : graph.WellFormed) (inRange : i < circuit.size) :
-    readToken (gateLayer.run hardAttention circuit.depth (circuit.prompt graph evidence)) i =
-      circuit.value graph evidence i := by
+theorem Layout.reads_eq {graph : FactorGraph R} {soft : SoftEvidence R} {i : Nat}
+    (wellFormed : graph.WellFormed) (nonneg : soft.Nonneg) (inRange : i < circuit.size) :
+    circuit.reads hardAttention graph soft i = circuit.softValue graph soft i := by
   have back := pointsBack described
-  refine Circuit.readToken_of_hasValues (depths := layout.depth) wellFormed back.within
-    back.hasValues (fun _ _ _ _ wired => (of_gate described wired).2.imp (·.2) (·.2)) inRange ?_
+  refine Circuit.reads_of_hasSoftValues (depths := layout.depth) wellFormed nonneg back.within
+    back.hasSoftValues (fun _ _ _ _ wired => (of_gate described wired).2.imp (·.2) (·.2)) inRange ?_
   cases wired : circuit.wire i with
   | leaf => exact (of_leaf described ((Circuit.wire_eq_leaf inRange).mp wired)).2
   | gate => exact (of_gate described wired).1.2
 
-theorem Layout.means (graph : FactorGraph R) (evidence : Evidence) :
-    layout.Means graph evidence (circuit.value graph evidence) := by
-  have obeys := (pointsBack described).hasValues (graph := graph) (evidence := evidence)
+theorem Layout.means (graph : FactorGraph R) (soft : SoftEvidence R) :
+    layout.Means graph soft (circuit.softValue graph soft) := by
+  have obeys := (pointsBack described).hasSoftValues (graph := graph) (soft := soft)
   have either {i code} (has : layout.has i code) :
       (∃ source, leafCode source = code ∧
-        circuit.value graph evidence i = source.value graph evidence) ∨
+        circuit.softValue graph soft i = source.softValue graph soft) ∨
       ∃ operation a b,
         gateCode (operation, a, b) = code ∧ circuit.wire i = .gate operation a b := by
     obtain ⟨inRange, rfl⟩ := has_iff.mp has
@@ -126,7 +125,7 @@ theorem Layout.means (graph : FactorGraph R) (evidence : Evidence) :
       exact .inl ⟨_, (has_iff.mp (of_leaf described isLeaf).1).2.symm, obeys.leaf i isLeaf⟩
     | gate => exact .inr ⟨_, _, _, (has_iff.mp (of_gate described wired).1.1).2.symm, rfl⟩
   have leaf {i source} (has : layout.has i (leafCode source)) :
-      circuit.value graph evidence i = source.value graph evidence := by
+      circuit.softValue graph soft i = source.softValue graph soft := by
     obtain ⟨other, same, value⟩ | ⟨operation, _, _, same, _⟩ := either has
     · cases other <;> cases source <;> cases same <;> exact value
     · cases operation <;> cases source <;> cases same

@@ -1,3 +1,4 @@
+import AttnProof.BP.Proofs.Plan
 import AttnProofBridge.BP.Model.Internal.Entries
 import AttnProofBridge.BP.Model.Internal.Layout
 
@@ -124,8 +125,8 @@ theorem sum_nonzero (zero : values 0 = 0) (term : Nat → Nat) (rest : List Nat)
 namespace Layout.Means
 
 section
-variable {layout : Layout} {i : Nat} {graph : FactorGraph R} {evidence : Evidence}
-  (means : layout.Means graph evidence values)
+variable {layout : Layout} {i : Nat} {graph : FactorGraph R} {soft : SoftEvidence R}
+  (means : layout.Means graph soft values)
 include means
 
 theorem product {a b : Nat} (made : layout.isProduct i a b) :
@@ -166,14 +167,14 @@ theorem sum {count : Nat} {term : Nat → Nat} (made : layout.isSum i count term
 
 end
 
-variable {layout : Layout} {graph : FactorGraph Rat} {evidence : Evidence}
-  {table : NodeTable} {x : Assignment} (means : layout.Means graph.embed evidence values)
+variable {layout : Layout} {graph : FactorGraph Rat} {soft : SoftEvidence R}
+  {table : NodeTable} {x : Assignment} (means : layout.Means graph.embed soft values)
 include means
 
 theorem factor {f : Nat} {tables : Nat → Assignment → R} (wellFormed : graph.WellFormed)
     (assigned : x ∈ assignments graph.sizes)
     (made : layout.carriesOut (.of graph) table (.factor f)) :
-    values (table.read (x.getD · 0)) = (Step.factor f).value graph.embed evidence tables x := by
+    values (table.read (x.getD · 0)) = (Step.factor f).softValue graph.embed soft tables x := by
   simp only [carriesOut, Network.of, SkipList.get?_ofList, ← List.getD_eq_getElem?_getD,
     Option.any_eq_true, Bool.and_eq_true, beq_iff_eq, List.getElem?_map,
     Option.map_eq_some_iff] at made
@@ -186,17 +187,17 @@ theorem factor {f : Nat} {tables : Nat → Assignment → R} (wellFormed : graph
   simp only [Bool.or_eq_true, Bool.and_eq_true, Nat.beq_eq, decide_eq_true_eq,
     entryIn_entryTables] at entry
   have held : values (table.read (x.getD · 0)) =
-      (Source.entry f (table.axes.index (x.getD · 0))).value graph.embed evidence := by
+      (Source.entry f (table.axes.index (x.getD · 0))).softValue graph.embed soft := by
     obtain has | ⟨token, zero⟩ := entry
     · exact means.leaf has
-    · rw [NodeTable.read, token, means.zero, Source.value, embed_entry, zero, ofRat_zero]
+    · rw [NodeTable.read, token, means.zero, Source.softValue, embed_entry, zero, ofRat_zero]
   rw [held, axes, Axes.index_reverse]
-  simp [Source.value, Step.value, FactorGraph.embed, Factor.value, known]
+  simp [Source.softValue, Step.softValue, FactorGraph.embed, Factor.value, known]
 
 theorem step {step : Step} (wellFormed : graph.WellFormed) (assigned : x ∈ assignments graph.sizes)
     (made : layout.carriesOut (.of graph) table step) :
     values (table.read (x.getD · 0)) =
-      step.value graph.embed evidence
+      step.softValue graph.embed soft
         (fun i x => values ((layout.table i).read (x.getD · 0))) x := by
   have length := length_of_mem_assignments assigned
   cases step
@@ -206,17 +207,15 @@ theorem step {step : Step} (wellFormed : graph.WellFormed) (assigned : x ∈ ass
   case evidence v =>
     obtain ⟨y, has, agree⟩ := NodeTable.covers assigned made.2.1
       (test := fun i x => layout.has i (leafCode (.indicator v (x v)))) made.2.2
-    have ⟨declared, same⟩ := agree v made.1
-    have state : x[v]? = some (x.getD v 0) := by simp [length, declared]
-    simp only [means.leaf has, Source.value, Step.value, indicator, state, same, Option.some.injEq,
-      @eq_comm _ (x.getD v 0)]
+    rw [means.leaf has, (agree v made.1).2]
+    rfl
   case multiply a b =>
     obtain ⟨y, product, agree⟩ := NodeTable.covers assigned made.2.1 (test := fun i x =>
       layout.isProduct i ((layout.table a).read x) ((layout.table b).read x)) made.2.2
     have same {operand : NodeTable} (within : operand.axes.all (table.axes.mentions ·.1)) :
         operand.read y = operand.read (x.getD · 0) := congrArg operand.nodes <|
       Axes.index_congr fun axis mem => (agree _ (List.all_eq_true.mp within axis mem)).2
-    rw [means.product product, same made.1.1, same made.1.2, Step.value]
+    rw [means.product product, same made.1.1, same made.1.2, Step.softValue]
   case sumOut a v =>
     obtain ⟨y, sum, agree⟩ := NodeTable.covers assigned made.2.1 (test := fun i x =>
       layout.isSum i (graph.sizes.getD v 0) fun state =>
@@ -233,7 +232,7 @@ theorem step {step : Step} (wellFormed : graph.WellFormed) (assigned : x ∈ ass
 
 theorem computes {plan : Plan} (wellFormed : graph.WellFormed)
     (follows : layout.follows graph plan) :
-    plan.Computes graph.embed evidence fun i x => values ((layout.table i).read (x.getD · 0)) :=
+    plan.SoftComputes graph.embed soft fun i x => values ((layout.table i).read (x.getD · 0)) :=
   fun i inRange _ assigned => means.step wellFormed assigned <| by
     simpa only [Nat.zero_add] using allFrom_sound follows (List.getElem?_eq_getElem inRange)
 
