@@ -209,3 +209,20 @@ def test_the_answer_alone_is_certified_on_request_or_past_the_limit(
     finished = attnproof_here(capfd, "bp", "infer", "asia", *arguments)
     assert ("answer alone" in finished.stderr) != asked
     assert "Transformer: not checked" in attnproof_here(capfd, "check", tmp_path / "c.json").stdout
+
+
+def test_past_the_kernels_limit_it_confirms_the_answer_alone_and_says_so(capfd, tmp_path, checker):
+    states = tuple(map(str, range(40)))
+    table = bp.Factor((0, 1), (Fraction(1),) * 1600, conditional=False)
+    model = bp.compile(bp.Network({"a": states, "b": states}, (table,)))
+    assert len(model.circuit) > 6000 + len(model.circuit.leaf_logs)
+    path = tmp_path / "c.json"
+    path.write_text(json.dumps(certify(model, {"a": "0"}, "fused")))
+    verdict = json.loads(attnproof_here(capfd, "check", path, "--kernel", "--json").stdout)
+    assert verdict["theorem"] == "AttnProof.Check.Posterior.check_sound"
+    assert verdict["message"].startswith("the answer is the network's")
+    assert (verdict["level"], "first line only" in verdict["message"]) == ("kernel", True)
+
+    path.write_text(json.dumps(certify(model, {"a": dict.fromkeys(states, 2)}, "fused")))
+    refused = attnproof_here(capfd, "check", path, "--kernel")
+    assert (refused.returncode, "beyond 6000" in refused.stderr) == (2, True)

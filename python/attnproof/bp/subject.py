@@ -1,4 +1,4 @@
-"""`check --network`: whether a certificate speaks of the network in a file."""
+"""What `check` asks of this paper: whose network a certificate holds, and its smaller claim."""
 
 import itertools
 from collections.abc import Mapping
@@ -15,6 +15,15 @@ FORMATS = ("attnproof.bp.posterior", "attnproof.bp.model")
 
 States = dict[str, list[str]]
 Table = tuple[list[str], list[Fraction]]
+
+
+def smaller_claim(certificate: Mapping[str, Any]) -> dict[str, Any] | None:
+    """A certificate of the answer alone, if that is a part of this accepted one."""
+    whole = (certificate["format"], certificate["version"]) == ("attnproof.bp.posterior", 2)
+    if not whole or not all(isinstance(seen, str) for seen in certificate["evidence"].values()):
+        return None
+    parts = certificate.keys() - {"question", "weights", "prompt"}
+    return {part: certificate[part] for part in parts} | {"version": 1}
 
 
 def difference(certificate: Mapping[str, Any], source: str, encoding: str | None) -> str | None:

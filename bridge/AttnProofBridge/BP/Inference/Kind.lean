@@ -53,9 +53,8 @@ def inference : Kind where
       summary _ := Explain.inferenceSummary file
       fault _ := Explain.inferenceFault file
       source _ := inferenceSource file
-      beyondKernel := (overLimit "the prompt" file.circuit.gates.length "gates" 6000 <|>
+      beyondKernel := overLimit "the prompt" file.circuit.gates.length "gates" 6000 <|>
         overLimit "the plan" file.network.planEntries "table entries" 30000 <|>
-        overLimit "the plan" plan.steps.length "steps" 2500).map
-          (· ++ ". The kernel can check more of a certificate made with --answer-only") }
+        overLimit "the plan" plan.steps.length "steps" 2500 }
 
 end AttnProof.Kinds

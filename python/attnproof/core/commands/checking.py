@@ -1,18 +1,15 @@
 """`check` and `toolchain`."""
 
-import importlib.util
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from types import ModuleType
 from typing import Annotated
 
 import typer
 
 from attnproof.core.commands import options, output
-from attnproof.errors import InputError
-from attnproof.ledger.entries import Ledger, load_ledger
-from attnproof.ledger.project import Project, find_project, own_project
+from attnproof.ledger.entries import load_ledger
+from attnproof.ledger.project import find_project, own_project
 
 
 def check(
@@ -30,21 +27,15 @@ def check(
     """Check a certificate with the checker that Lean has proved sound."""
     from attnproof.core.checker import Checker, read_certificate
     from attnproof.core.lake.workspace import open_workspace
+    from attnproof.core.submission import Submission
 
     content = read_certificate(certificate, encoding)
     project = own_project()
     with output.spinner("Checking. The first check of a paper builds its checker."):
         ledger = load_ledger(project.ledger_files())
         checker = Checker(open_workspace(project), ledger)
-        # The kernel is slow, so it waits until the network is known to be the right one.
-        verdict = checker.check(content, kernel and network is None, str(certificate))
-        if network is not None and verdict.ok:
-            subject = _subject_of(verdict.format, project, ledger)
-            if difference := subject.difference(content, network, encoding):
-                message = f"its network is not the one in {network}: {difference}"
-                verdict = replace(verdict, ok=False, message=message)
-            elif kernel:
-                verdict = checker.check(content, kernel, str(certificate))
+        submission = Submission(checker, project, ledger, content, str(certificate))
+        verdict = submission.judge(kernel, network, encoding)
     if as_json:
         output.print_json(asdict(verdict))
     elif verdict.ok:
@@ -58,16 +49,6 @@ def check(
     if not verdict.ok:
         print(f"error: {certificate}: refused: {verdict.message}", file=sys.stderr)
         raise typer.Exit(1)
-
-
-def _subject_of(kind: str, project: Project, ledger: Ledger) -> ModuleType:
-    """The module of the certificate's paper that can compare its network with a file."""
-    name = f"{ledger.papers[kind.split('.')[1]].package}.subject"
-    if importlib.util.find_spec(name):
-        subject: ModuleType = project.resolve(name)
-        if kind in subject.FORMATS:
-            return subject
-    raise InputError(f"--network does not go with {kind}, which holds no network")
 
 
 def toolchain() -> None:
