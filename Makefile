@@ -17,6 +17,7 @@ verify: setup
 
 lock: setup
 	$(BIN)/attnproof verify --update-lock
+	$(BIN)/python scripts/write_verdicts.py
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
