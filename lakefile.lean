@@ -46,3 +46,4 @@ paper Preisach
 paper Symbols
 paper LRT
 paper Rank
+paper Forward

@@ -3,6 +3,7 @@ import AttnProof.Foundation.Real
 import AttnProof.LRT
 import AttnProof.Preisach
 import AttnProof.Rank
+import AttnProof.Forward
 import AttnProof.Symbols
 
 /-!

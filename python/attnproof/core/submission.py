@@ -4,6 +4,7 @@ import importlib.util
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from types import ModuleType
+from pathlib import Path
 from typing import Any
 
 from attnproof.core.checker import Checker, Verdict
@@ -35,14 +36,14 @@ class Submission:
             if not (verdict.ok and kernel):
                 return verdict
         try:
-            return self.checker.check(self.certificate, kernel, self.source)
+            return self.checker.check(self.certificate, kernel, self.source, Path(self.source).parent)
         except InputError:
             if kernel and (in_part := self._confirmed_in_part()):
                 return in_part
             raise
 
     def _compared(self, network: str, encoding: str | None) -> Verdict:
-        verdict = self.checker.check(self.certificate, source=self.source)
+        verdict = self.checker.check(self.certificate, source=self.source, Path(self.source).parent)
         if (subject := self._subject(verdict.format)) is None:
             raise InputError(f"--network does not go with {verdict.format}, which holds no network")
         if verdict.ok and (difference := subject.difference(self.certificate, network, encoding)):
@@ -52,11 +53,11 @@ class Submission:
 
     def _confirmed_in_part(self) -> Verdict | None:
         """The kernel's verdict on a smaller claim within a certificate that is too large for it."""
-        whole = self.checker.check(self.certificate, source=self.source)
+        whole = self.checker.check(self.certificate, source=self.source, Path(self.source).parent)
         subject = self._subject(whole.format)
         if not (subject and whole.ok and (smaller := subject.smaller_claim(self.certificate))):
             return None
-        part = self.checker.check(smaller, True, self.source)
+        part = self.checker.check(smaller, True, self.source, Path(self.source).parent)
         lines = part.message.split("\n")[:1] + whole.message.split("\n")[1:]
         return replace(part, message="\n".join([*lines, _IN_PART.format(theorem=whole.theorem)]))
 

@@ -52,7 +52,7 @@ def tally(pins: Iterable[Pin | None]) -> str:
 def paper_tally(pins: Iterable[Pin | None]) -> str:
     """Keeps a paper's own claims apart from those that we add, so neither flatters the other."""
     pins = list(pins)
-    added = [pin for pin in pins if pin and pin.relation == "ours"]
+    added: list[Pin | None] = [pin for pin in pins if pin and pin.relation == "ours"]
     theirs = [pin for pin in pins if not pin or pin.relation != "ours"]
     parts = [("From the paper", theirs), ("Our own", added)]
     return " ".join(f"{whose}: {tally(part)}." for whose, part in parts if part)

@@ -104,10 +104,11 @@ def test_the_graph_leads_somewhere_and_works_by_touch_and_keyboard(site, page):
         assert address.endswith(f"/claims/{name}.html")
         assert PINS[name].status in text
     # Every arrow stays in the margin, and ends level with the claim that it points at.
-    assert page.evaluate("""() => [...document.querySelectorAll(".graph svg > path")].every(path => {
+    assert page.evaluate("""() => [...document.querySelectorAll(".graph svg>path")].every(path => {
         const row = path.closest(".graph").querySelector(`li[data-name="${path.dataset.to}"]`);
         const box = row.getBoundingClientRect();
-        const tip = path.getPointAtLength(path.getTotalLength()).matrixTransform(path.getScreenCTM());
+        const end = path.getPointAtLength(path.getTotalLength());
+        const tip = end.matrixTransform(path.getScreenCTM());
         return tip.x <= box.left + 1 && box.top < tip.y && tip.y < box.bottom;
     })""")
 

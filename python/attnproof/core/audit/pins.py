@@ -92,7 +92,7 @@ def _pin_claim(scope: Scope, audit: Audit, claim: Claim) -> tuple[Pin, list[str]
         return pin, problems
     try:
         record = scope.library.record_of(claim)
-        found = record and outcome(claim, record)
+        found = outcome(claim, record) if record else None
     except InputError as error:
         return Pin(), [str(error)]
     if record is None:

@@ -31,9 +31,11 @@ def check(
 
     content = read_certificate(certificate, encoding)
     project = own_project()
-    with output.spinner("Checking. The first check of a paper builds its checker."):
+    with output.spinner("Preparing. The first check of a paper builds its checker."):
         ledger = load_ledger(project.ledger_files())
         checker = Checker(open_workspace(project), ledger)
+        checker.program(content.get("format"), str(certificate))
+    with output.progress_bars() as checker.progress:
         submission = Submission(checker, project, ledger, content, str(certificate))
         verdict = submission.judge(kernel, network, encoding)
     if as_json:

@@ -30,7 +30,7 @@ class Kind:
 CERTIFICATE = Kind(
     "a certificate",
     (".json",),
-    rb'\s*\{.*?"format":\s*"attnproof\.(?!\w+\.model")\w+\.',
+    rb'\s*\{.*?"format":\s*"attnproof\.(?!\w+\.model")\w+[."]',
 )
 TABLE = Kind("a CSV table", (".csv", ".tsv", ".txt"), rb"(?![{\[<#%/])[^\0\n{]*,")
 PICTURE = Kind("a picture", (".png", ".svg", ".pdf"))

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from attnproof.core.audit.pins import assess, broken_promises, staleness, supersede
 from attnproof.core.audit.report import Audit
 from attnproof.core.audit.scope import Scope
-from attnproof.core.checker import Checker, Verdict
+from attnproof.core.checker import Checker, Verdict, read_certificate
 from attnproof.core.lake.workspace import BuildFailed
 from attnproof.core.verification.results import (
     CheckResult,
@@ -124,7 +125,11 @@ def _unbuilt(claim: Claim, failure: BuildFailed) -> ClaimResult:
     return ClaimResult(claim, Pin(theorems=list(claim.theorems)), problems)
 
 
-def _verdict(checker: Checker, subject: str, certificate: dict[str, Any], deep: bool) -> Verdict:
+def _verdict(
+    checker: Checker, subject: str, certificate: dict[str, Any] | Path, deep: bool
+) -> Verdict:
+    if isinstance(certificate, Path):
+        return checker.check(read_certificate(certificate), False, subject, certificate.parent)
     if deep:
         # A certificate past the kernel's limit keeps the level `checked`.
         with suppress(InputError):

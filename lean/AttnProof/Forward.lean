@@ -1,0 +1,1 @@
+import AttnProof.Forward.Claims.Sound
