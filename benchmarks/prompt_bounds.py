@@ -12,7 +12,7 @@ from attnproof import bp
 from attnproof.bp.bounds import bounds_for_order, growth_of, softmax_error_bound
 from attnproof.bp.circuit import build_circuit
 from attnproof.bp.ordering import greedy_orders
-from attnproof.bp.plan import MAX_ENTRIES, plan_for_order
+from attnproof.bp.plan import MAX_PROMPT_ENTRIES, plan_for_order
 
 TITLES = "Network | n | K | w | Tokens | Bound | Layers | Bound | Growth | Bound | Softmax error"
 
@@ -20,7 +20,7 @@ TITLES = "Network | n | K | w | Tokens | Bound | Layers | Bound | Growth | Bound
 def row(path: str) -> str:
     network = bp.read(path)
     scopes = [factor.scope for factor in network.factors]
-    orders = itertools.islice(greedy_orders(network.sizes, scopes, MAX_ENTRIES), 12)
+    orders = itertools.islice(greedy_orders(network.sizes, scopes, MAX_PROMPT_ENTRIES), 12)
     order = min(filter(None, orders), key=lambda order: order.entries).variables
     circuit = build_circuit(network, plan_for_order(network, order))
     bounds, growth = bounds_for_order(network, order), growth_of(circuit)

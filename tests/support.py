@@ -4,6 +4,7 @@ import copy
 import itertools
 import math
 import os
+import random
 import subprocess
 import sys
 from fractions import Fraction
@@ -111,3 +112,22 @@ def changed(certificate, path, value):
 
 def nudged(amount):
     return lambda text: exact(Fraction(text) + Fraction(amount))
+
+
+def random_bayesian(seed, variables=6):
+    """A small Bayesian network with some zeros, whose variables are in no causal order."""
+    rng = random.Random(seed)
+    sizes, order = (
+        [rng.randint(2, 3) for _ in range(variables)],
+        rng.sample(range(variables), variables),
+    )
+    factors = []
+    for turn, v in enumerate(order):
+        parents, entries = rng.sample(order[:turn], min(turn, rng.randint(0, 3))), []
+        for _ in range(math.prod(sizes[u] for u in parents)):
+            row = [rng.choice([0, 1, 2, 5, 9]) for _ in range(sizes[v])]
+            row[rng.randrange(sizes[v])] += 1
+            entries += [Fraction(weight, sum(row)) for weight in row]
+        factors.append(bp.Factor((*parents, v), tuple(entries)))
+    named = {f"v{v}": tuple(f"s{s}" for s in range(size)) for v, size in enumerate(sizes)}
+    return bp.Network(named, tuple(factors))

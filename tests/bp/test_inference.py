@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attnproof import bp
+from attnproof.bp.engines import ENGINES
 from attnproof.bp.exact import exact_posteriors
 from attnproof.bp.fused.engine import DIRECT_CASES
-from attnproof.bp.model import ENGINES
 from attnproof.errors import InputError
 from support import by_enumeration, largest_error, networks_with_evidence, shared
 
@@ -248,5 +248,5 @@ def test_a_network_past_the_limit_is_refused_before_anything_is_allocated():
     count, table = 60, tuple(map(Fraction, (2, 1, 1, 2)))
     pairs = [bp.Factor((a, b), table, False) for a in range(count) for b in range(a)]
     network = bp.Network({f"v{v}": ("0", "1") for v in range(count)}, tuple(pairs))
-    with pytest.raises(bp.TooLarge, match="5,000,000"):
+    with pytest.raises(bp.TooLarge, match="500,000,000"):
         bp.compile(network)

@@ -1,8 +1,11 @@
+from .answers import Answer as Answer
+from .answers import Diagnosis as Diagnosis
+from .answers import Explanation as Explanation
 from .formats import read as read
 from .formats import write as write
 from .formats.objects import from_pgmpy as from_pgmpy
 from .formats.objects import from_pyagrum as from_pyagrum
-from .model import Answer as Answer
+from .learning.learn import learn as learn
 from .model import Model as Model
 from .model import compile as compile
 from .network import Factor as Factor

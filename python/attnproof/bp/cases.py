@@ -1,20 +1,22 @@
-"""A CSV file of cases in, a CSV file of posteriors out, in constant memory."""
+"""CSV files of cases: answering one in constant memory, reading one whole, and writing one."""
 
 import csv
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
-from attnproof.bp.model import DEFAULT_ENGINE, Model, check_engine
+from attnproof.bp.engines import DEFAULT_ENGINE
+from attnproof.bp.model import Model
+from attnproof.bp.names import Names, state_reader
 from attnproof.bp.network import UNOBSERVED, Network
 from attnproof.errors import InputError, unknown
-from attnproof.tables import Row, Table, as_text, folded, is_missing, parse_number, read_named
-from attnproof.tables.cells import MARKS, is_number
+from attnproof.tables import Row, Table, as_text, folded, read_named
+from attnproof.tables.cells import is_number
 
 _CELLS_AT_ONCE = 500_000
 
@@ -28,24 +30,6 @@ class Tally:
     invalid: int = 0
     #: The line and the status of the first case that was not answered.
     first_failure: str = ""
-
-
-class _Names:
-    """Finds a name as written, or else the only one that differs in letter case or spacing, or
-    that is the same number."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        self.exact = {name: index for index, name in enumerate(names)}
-        self.loose: dict[str | float, int | None] = {}
-        for index, name in enumerate(names):
-            key = folded(name) if (value := parse_number(name)) is None else value
-            self.loose[key] = None if key in self.loose else index
-
-    def find(self, text: str, decimal: str = "point") -> int | None:
-        if text in self.exact:
-            return self.exact[text]
-        value = parse_number(text, decimal)
-        return self.loose.get(folded(text) if value is None else value)
 
 
 def answer_cases(
@@ -64,9 +48,9 @@ def answer_cases(
     Raises InputError for a faulty header, and if no case at all is answered.
     """
     network = model.network
-    check_engine(engine, model.circuit)
+    model.engines.check(engine)
     table = read_named(lines, source, _title_test(network, keep))
-    kept, columns = _match_columns(table, network, keep)
+    kept, columns = _match_columns(table, network, keep, "To copy it to the output, pass --keep")
     used = [
         table.label(c) if c in columns else f"{table.label(c)} copied"
         for c in sorted({*columns, *kept})
@@ -106,6 +90,39 @@ def answer_cases(
     return tally
 
 
+def read_cases(
+    network: Network, lines: Iterable[str], source: str, ignore: Sequence[str], decimal: str | None
+) -> tuple[NDArray[np.int64], list[int], str]:
+    """The cases (rows, variables), the line of each, and in words which columns were used.
+
+    Raises InputError, with the line, for any faulty row.
+    """
+    table = read_named(lines, source, _title_test(network, ignore))
+    unused, columns = _match_columns(table, network, ignore, "To leave it out, pass --ignore")
+    decode, cases, numbers = _decoder(table, network, columns, unused, decimal), [], []
+    for row in table:
+        case, fault = decode(row)
+        if fault:
+            raise InputError(f"{source}:{row.line}: {fault}")
+        cases.append(np.array(case, np.int32))
+        numbers.append(row.line)
+    if not cases:
+        raise InputError(f"{source}: has no rows under its header")
+    return np.array(cases, np.int64), numbers, table.describe(list(map(table.label, columns)))
+
+
+def write_cases(network: Network, cases: NDArray[np.int64], out: TextIO) -> None:
+    """Complete cases, with a column for each variable that is not hidden."""
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(map(as_text, network.declared))
+    labels = {
+        network.index(name): np.array(list(map(as_text, network.variables[name])), object)
+        for name in network.declared
+    }
+    for rows in np.array_split(cases, 1 + cases.size // _CELLS_AT_ONCE):
+        writer.writerows(zip(*(states[rows[:, v]] for v, states in labels.items()), strict=True))
+
+
 def _title_test(network: Network, keep: Sequence[str]) -> Callable[[str], bool]:
     """The test for a cell that marks the header: it names a variable or a kept column.
 
@@ -117,10 +134,10 @@ def _title_test(network: Network, keep: Sequence[str]) -> Callable[[str], bool]:
 
 
 def _match_columns(
-    table: Table, network: Network, keep: Sequence[str]
+    table: Table, network: Network, keep: Sequence[str], mend: str
 ) -> tuple[list[int], dict[int, str]]:
     """The columns to copy, and the variable of each column that has one."""
-    place, variables = f"{table.source}:{table.header_line}", _Names(network.declared)
+    place, variables = f"{table.source}:{table.header_line}", Names(network.declared)
     kept = [table.find(name) for name in keep]
     # R and pandas leave the column of row names untitled.
     if not table.header[0] and 0 not in kept:
@@ -134,7 +151,7 @@ def _match_columns(
         elif title and column not in kept:
             raise InputError(
                 f"{place}: column {column + 1}: {unknown('variable', title, network.declared)} "
-                f"To copy it to the output, pass --keep {title!r}."
+                f"{mend} {title!r}."
             )
     return kept, columns
 
@@ -143,9 +160,7 @@ def _decoder(
     table: Table, network: Network, columns: dict[int, str], kept: list[int], decimal: str | None
 ) -> Callable[[Row], tuple[list[int], str]]:
     """A function from a row to its case (state indices) and its fault, which is "" if none."""
-    readers = [
-        (c, network.index(v), _state_reader(network, v, decimal)) for c, v in columns.items()
-    ]
+    readers = [(c, network.index(v), state_reader(network, v, decimal)) for c, v in columns.items()]
     untitled = [c for c in range(len(table.header)) if c not in columns and c not in kept]
     nothing = [UNOBSERVED] * len(network.sizes)
 
@@ -163,24 +178,3 @@ def _decoder(
         return case, ""
 
     return decode
-
-
-def _state_reader(network: Network, name: str, decimal: str | None) -> Callable[[str], int | str]:
-    """A function from a cell to the index of a state of `name`, or to a message if it is none."""
-    states = _Names(network.variables[name])
-
-    @lru_cache(maxsize=256)
-    def state_in(cell: str) -> int | str:
-        if cell in states.exact:
-            return states.exact[cell]
-        marks = [decimal] if decimal else [m for m in MARKS if parse_number(cell, m) is not None]
-        if len({parse_number(cell, mark) for mark in marks}) > 1:
-            return f"ambiguous state {cell!r} of {name}: pass --decimal point or --decimal comma"
-        state = states.find(cell, *marks[:1])
-        if not is_missing(cell):
-            return f"unknown state {cell!r} of {name}" if state is None else state
-        if state is None:
-            return UNOBSERVED
-        return f"ambiguous state {cell!r} of {name}: it may also mean that there is no value"
-
-    return state_in

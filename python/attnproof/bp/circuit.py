@@ -1,16 +1,13 @@
 """Circuits of two-input sums and products. Each gate becomes one token of the prompt."""
 
-import math
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
-from attnproof.bp.network import Network
+from attnproof.bp.network import Network, log_of
 from attnproof.bp.plan import Plan
 from attnproof.bp.replay import replay
 
@@ -57,14 +54,6 @@ class Circuit:
     @property
     def indicators(self) -> slice:
         return slice(1, 1 + len(self.outputs))
-
-
-def log_of(entry: Fraction) -> float:
-    """The logarithm of a positive fraction, also beyond the range of floats."""
-    exponent = entry.numerator.bit_length() - entry.denominator.bit_length()
-    if abs(exponent) < sys.float_info.max_exp - 8:
-        return math.log(entry.numerator / entry.denominator)
-    return math.log(entry.numerator) - math.log(entry.denominator)
 
 
 class _Gates:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from attnproof.bp.network import UNOBSERVED, Network, check_evidence
-from attnproof.errors import InputError, unknown
+from attnproof.errors import InputError
 
 #: {variable: state}. For soft evidence, {variable: {state: likelihood}} with all its states.
 Evidence = Mapping[str, object]
@@ -48,9 +48,10 @@ def exact_likelihoods(network: Network, evidence: Evidence) -> dict[int, list[Fr
 def _likelihoods(
     network: Network, name: str, given: Mapping[object, object]
 ) -> NDArray[np.float64]:
-    states, named = network.variables[name], {str(state): value for state, value in given.items()}
-    for state in named.keys() - set(states):
-        raise InputError(f"{name}: {unknown('state', state, states)}")
+    states = network.variables[name]
+    named = {states[network.state(name, state)]: value for state, value in given.items()}
+    if len(named) < len(given):
+        raise InputError(f"soft evidence on {name} names one of its states twice")
     rule = f"soft evidence on {name} needs a finite number, at least 0, for each of its states"
     try:
         likelihoods = np.array([named[state] for state in states], dtype=np.float64)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from attnproof.bp.evidence import checked_cases
-from attnproof.bp.model import Model, check_engine
+from attnproof.bp.model import Model
 from attnproof.bp.network import UNOBSERVED, Factor, ImpossibleEvidence, Network
 from attnproof.bp.prompt import build_prompt, indicator_weights
 from attnproof.bp.transformer import GateTransformer
@@ -35,7 +35,7 @@ class TrainableNetwork(nn.Module):
     def __init__(self, model: Model) -> None:
         super().__init__()
         require(model, Model, "TrainableNetwork")
-        check_engine("routed", model.circuit)
+        model.engines.check("routed")
         self.model, self.transformer = model, GateTransformer()
         self._entries = slice(model.circuit.indicators.stop, len(model.circuit.leaf_logs))
         self.logits = nn.Parameter(torch.tensor(model.circuit.leaf_logs[self._entries]))
@@ -89,4 +89,4 @@ class TrainableNetwork(nn.Module):
                 sums = [sum(entries[i : i + width]) for i in range(0, len(entries), width)]
                 entries = [entry / sums[i // width] for i, entry in enumerate(entries)]
             factors.append(replace(factor, entries=tuple(entries)))
-        return replace(self.model.network, factors=tuple(factors))
+        return replace(self.model.network, factors=tuple(factors), origin=None)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from attnproof.bp.answers import by_name
+from attnproof.bp.engines import check_engine
 from attnproof.bp.evidence import Evidence, split_evidence
 from attnproof.bp.loopy_circuit import build_loopy_circuit
-from attnproof.bp.model import by_name, check_engine
 from attnproof.bp.network import ImpossibleEvidence, Network
 from attnproof.bp.prompt import build_prompt, indicator_weights, read_logs, softmax_by_variable
 from attnproof.bp.transformer import GateTransformer

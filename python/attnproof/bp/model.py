@@ -1,61 +1,35 @@
-"""A compiled network, and the queries that it answers."""
+"""A compiled network, and the questions that it answers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from numbers import Real
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from math import prod
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from attnproof.bp.circuit import Circuit, build_circuit
+from attnproof.bp import diagnosis, intervention
+from attnproof.bp.answers import Answer, Diagnosis, Explanation, by_name
+from attnproof.bp.circuit import Circuit
+from attnproof.bp.engines import DEFAULT_ENGINE, Engines
 from attnproof.bp.evidence import Evidence, checked_cases, split_evidence
 from attnproof.bp.network import UNOBSERVED, ImpossibleEvidence, Network
-from attnproof.bp.plan import MAX_ENTRIES, Plan, search_plan
-from attnproof.bp.prompt import build_prompt, indicator_weights, read_logs, softmax_by_variable
-from attnproof.errors import InputError, unknown
+from attnproof.bp.plan import Plan, TooLarge
+from attnproof.bp.prompt import build_prompt, indicator_weights
+from attnproof.errors import InputError
 
 if TYPE_CHECKING:
-    from attnproof.bp.fused import FusedEngine
+    from attnproof.bp.contraction.engine import Case
     from attnproof.bp.transformer import GateTransformer
 
-ENGINES = ("dense", "routed", "fused")
-DEFAULT_ENGINE = "fused"
-#: Real attention takes time quadratic in the tokens, and a token takes 224 bytes.
-MAX_TOKENS = {"dense": 10_000, "routed": 15_000_000}
-
-# Cases go through the transformer together, up to this many tokens in all.
-_BATCH_TOKENS = 200_000
+#: The most numbers that `joint` or `sample` returns.
+MAX_RESULT = 200_000_000
 
 Floats = NDArray[np.float64]
-Number = TypeVar("Number")
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What `Model.infer` found, and which `engine` found it.
-
-    `marginals` is {variable: {state: probability}}. `log_evidence` is the natural logarithm of the
-    probability of the evidence.
-    """
-
-    engine: str
-    log_evidence: float
-    marginals: dict[str, dict[str, float]]
-    #: The posterior of every state in one row, those of hidden variables included.
-    row: list[float] = field(repr=False)
-
-
-def check_engine(engine: str, circuit: Circuit) -> None:
-    if engine not in ENGINES:
-        raise InputError(unknown("engine", engine, ENGINES))
-    if len(circuit) > MAX_TOKENS.get(engine, len(circuit)):
-        larger = ENGINES[ENGINES.index(engine) + 1]
-        raise InputError(
-            f"this network has {len(circuit):,} tokens, and the {engine} engine takes at most "
-            f"{MAX_TOKENS[engine]:,}. Use the {larger} engine (--engine {larger})."
-        )
+Found = TypeVar("Found")
+#: {variable: state}, for the variables that are set from outside.
+Do = Mapping[str, object] | None
 
 
 def _check_count(value: object, name: str) -> None:
@@ -63,43 +37,54 @@ def _check_count(value: object, name: str) -> None:
         raise InputError(f"{name} must be a number of at least 1, not {value!r}")
 
 
-def by_name(
-    network: Network, row: Sequence[Number], hidden: bool = False
-) -> dict[str, dict[str, Number]]:
-    """A row of all states as {variable: {state: value}}, with the hidden variables or without."""
-    values = iter(row)
-    named = {v: dict(zip(states, values, strict=False)) for v, states in network.variables.items()}
-    return named if hidden or not network.hidden else {v: named[v] for v in network.declared}
+def _possible(found: Found | None, evidence: Evidence | None) -> Found:
+    if found is None:
+        seen = [f"{name}={state}" for name, state in (evidence or {}).items()]
+        listed = ", ".join(seen[:10]) + (", ..." if len(seen) > 10 else "")
+        raise ImpossibleEvidence(
+            f"impossible evidence: the network gives ({listed}) probability zero, "
+            "so there is no posterior. Drop or change an observation."
+        )
+    return found
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A network that is ready to answer queries. `bp.compile` and `bp.load` make one.
+    """A `network` that is ready to answer questions. `bp.compile` and `bp.load` make one.
 
-    It holds the `network`, the `plan` (the order in which tables are multiplied and variables
-    summed out), and the `circuit` (that plan as gates, one for each token of the prompt).
+    In each question, `evidence` is {variable: state}. For soft evidence, a variable has
+    {state: likelihood} with all its states. `do` is {variable: state} too, and sets those variables
+    from outside before the evidence is seen. Each raises ImpossibleEvidence if the evidence has
+    probability zero, TooLarge past the limit on table entries, and InputError for an unknown name.
     """
 
-    network: Network
-    plan: Plan
-    circuit: Circuit
+    def __init__(self, engines: Engines) -> None:
+        self.network, self.engines = engines.network, engines
+        self._cut = lru_cache(maxsize=8)(self._compile_cut)
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[Engines]]:
+        return Model, (self.engines,)
 
     def __repr__(self) -> str:
-        variables, circuit = len(self.network.sizes), self.circuit
-        return f"<Model of {variables} variables: {len(circuit)} tokens, {circuit.depth} layers>"
+        variables = f"<Model of {len(self.network.sizes)} variables"
+        if not self.engines.by_gates:
+            return f"{variables}: {int(self.engines.contractions.work):,} table entries>"
+        return f"{variables}: {len(self.circuit)} tokens, {self.circuit.depth} layers>"
 
-    @cached_property
+    @property
+    def plan(self) -> Plan:
+        """The order in which the prompt multiplies tables and sums variables out. Raises TooLarge
+        if the network is too large for a prompt."""
+        return self.engines.plan
+
+    @property
+    def circuit(self) -> Circuit:
+        """That plan as gates, one for each token of the prompt. It is built when first needed."""
+        return self.engines.circuit
+
+    @property
     def transformer(self) -> "GateTransformer":
         """The `torch.nn.Module`. Its weights do not depend on the network."""
-        from attnproof.bp.transformer import GateTransformer
-
-        return GateTransformer()
-
-    @cached_property
-    def _fused(self) -> "FusedEngine":
-        from attnproof.bp.fused import FusedEngine
-
-        return FusedEngine(self.network, self.circuit)
+        return self.engines.transformer
 
     @cached_property
     def log_partition(self) -> float:
@@ -107,46 +92,150 @@ class Model:
         if self.network.is_bayesian:
             return 0.0
         nothing = np.full((1, len(self.network.sizes)), UNOBSERVED)
-        return float(self._fused.run(nothing, np.ones(self.network.offsets[-1]), 1)[1][0])
+        return float(self.engines.run(nothing, np.ones(self.network.offsets[-1]))[1][0])
 
     def prompt(self, evidence: Evidence | None = None) -> Floats:
-        """The transformer's input for this `evidence`, of shape (tokens, 14).
-
-        `evidence` is as for `infer`. Raises InputError for an unknown variable or state.
-        """
+        """The transformer's input for this `evidence`, of shape (tokens, 14)."""
         case, soft, _ = split_evidence(self.network, evidence)
         tokens: Floats = build_prompt(self.circuit, indicator_weights(self.network, case, soft))[0]
         return tokens
 
-    def infer(self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE) -> Answer:
+    def intervened(self, do: Do, evidence: Evidence | None = None) -> "Model":
+        """The model in which each variable of `do` has no parents, and is certain of its state.
+
+        Raises InputError for a Markov network, for `evidence` that sees such a variable in another
+        state, and if the intervention reaches a row that the network's file left empty.
+        """
+        if do is None or do == {}:
+            return self
+        settings = intervention.settings_of(self.network, do)
+        intervention.check_against(self.network, settings, evidence)
+        return self._cut(tuple(settings.items()))
+
+    def _compile_cut(self, settings: tuple[tuple[int, int], ...]) -> "Model":
+        cut = compile(
+            intervention.intervened(self.network, dict(settings)), self.engines.max_entries
+        )
+        if row := cut.reachable_unknown_row():
+            raise InputError(
+                f"this intervention reaches {row}, for which the network has no probabilities"
+            )
+        return cut
+
+    def reachable_unknown_row(self) -> str:
+        """In words, the first of `network.unknown_rows` whose parents' states can occur, if any."""
+        network = self.network
+        for v, states in network.unknown_rows:
+            if self.infer_batch([network.encode(dict(states))])[1][0] > -np.inf:
+                return f"the row ({', '.join(state for _, state in states)}) of {network.names[v]}"
+        return ""
+
+    def infer(
+        self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE, *, do: Do = None
+    ) -> Answer:
         """The posterior of every variable, and the log-probability of the evidence.
 
-        `evidence` is {variable: state}. For soft evidence, a variable has {state: likelihood} with
-        all its states. `engine` is "fused", "routed" or "dense".
-
-        Raises ImpossibleEvidence if the evidence has probability zero. Raises InputError for an
-        unknown name, and for a network that is too large for the engine.
+        `engine` is "fused", "routed" or "dense". Raises InputError if the network is too large for
+        it.
         """
+        if (model := self.intervened(do, evidence)) is not self:
+            return model.infer(evidence, engine)
         case, soft, log_scale = split_evidence(self.network, evidence)
         marginals, (log_evidence,) = self._run(case, soft, engine, 1)
-        if log_evidence == -np.inf:
-            seen = [f"{name}={state}" for name, state in (evidence or {}).items()]
-            listed = ", ".join(seen[:10]) + (", ..." if len(seen) > 10 else "")
-            raise ImpossibleEvidence(
-                f"impossible evidence: the network gives ({listed}) probability zero, "
-                "so there is no posterior. Drop or change an observation."
-            )
-        row = marginals[0].tolist()
+        row = _possible(marginals[0].tolist() if log_evidence > -np.inf else None, evidence)
         return Answer(engine, float(log_evidence) + log_scale, by_name(self.network, row), row)
 
     def posteriors(
-        self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE
+        self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE, *, do: Do = None
     ) -> dict[str, dict[str, float]]:
-        """{variable: {state: probability}}. An observed state has probability 1.
+        """{variable: {state: probability}}, as `infer` finds it. An observed state has 1."""
+        return self.infer(evidence, engine, do=do).marginals
 
-        `evidence`, `engine` and the errors are as for `infer`.
+    def joint(
+        self, variables: Sequence[str], evidence: Evidence | None = None, *, do: Do = None
+    ) -> Floats:
+        """The posterior of these `variables` together: an axis for each, with its states in the
+        network's order."""
+        from attnproof.bp.contraction import questions
+
+        indices, model = self._indices(variables), self.intervened(do, evidence)
+        if not indices or len(indices) > 60:
+            raise InputError(f"a joint posterior takes 1 to 60 variables, not {len(indices)}")
+        _check_result(prod(self.network.sizes[v] for v in indices), "this joint posterior")
+        case, _ = model._case(evidence)
+        return _possible(questions.joint(model.engines.contractions, case, indices), evidence)
+
+    def explain(
+        self, evidence: Evidence | None = None, over: Sequence[str] | None = None, *, do: Do = None
+    ) -> Explanation:
+        """The likeliest states of the variables `over` together, with all others summed out.
+
+        By default those are all that are neither observed nor hidden. Of several assignments that
+        tie, it gives one, and the same one each time.
         """
-        return self.infer(evidence, engine).marginals
+        from attnproof.bp.contraction import questions
+
+        model, network = self.intervened(do, evidence), self.network
+        case, log_scale = model._case(evidence)
+        if over is None:
+            known = {
+                name for name, seen in (evidence or {}).items() if not isinstance(seen, Mapping)
+            }
+            over = [name for name in network.declared if name not in known]
+        found = questions.explanation(model.engines.contractions, case, self._indices(over))
+        states, log_mass = _possible(found, evidence)
+        assignment = {v: network.variables[v][s] for v, s in zip(over, states, strict=True)}
+        return Explanation(assignment, log_mass + log_scale - self.log_partition)
+
+    def sample(
+        self,
+        count: int,
+        evidence: Evidence | None = None,
+        seed: int | None = None,
+        *,
+        do: Do = None,
+    ) -> NDArray[np.int64]:
+        """`count` independent draws from the exact posterior, as `posteriors_batch` takes cases.
+
+        The same `seed` gives the same draws.
+        """
+        from attnproof.bp.contraction import questions
+
+        for name, number in (("count", count), ("seed", seed or 0)):
+            if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < 0:
+                raise InputError(f"{name} must be a whole number of at least 0, not {number!r}")
+        _check_result(count * len(self.network.sizes), "this sample")
+        model, rng = self.intervened(do, evidence), np.random.default_rng(seed)
+        case, _ = model._case(evidence)
+        return _possible(questions.samples(model.engines.contractions, case, count, rng), evidence)
+
+    def diagnose(
+        self,
+        faults: diagnosis.Faults,
+        evidence: Evidence | None = None,
+        tests: Sequence[str] | None = None,
+    ) -> Diagnosis:
+        """Ranks the `faults` by their probability, and the `tests` by what each would tell of them.
+
+        `faults` is {variable: state}, or a list of such pairs or of propositions' names. `tests`
+        are the variables that could be observed, by default all but the faults' own.
+        """
+        self._indices(tests or ())
+        return diagnosis.diagnose(
+            self.network, lambda seen: self.infer(seen).row, faults, evidence or {}, tests
+        )
+
+    def predict_proba(self, frame: Any, threads: int | None = None) -> Any:
+        """The posteriors of each row of a pandas `frame`, which has a column for each variable that
+        is ever observed. The result has the same index, and a column `VAR=STATE` for each state."""
+        from attnproof.bp import frames
+
+        marginals, logs = self.infer_batch(frames.cases_of(self.network, frame), threads=threads)
+        if len(impossible := np.flatnonzero(logs == -np.inf)):
+            raise ImpossibleEvidence(
+                f"impossible evidence: row {frame.index[impossible[0]]!r} has probability zero"
+            )
+        return frames.frame_of(self.network, marginals, frame.index)
 
     def posteriors_batch(
         self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
@@ -186,37 +275,35 @@ class Model:
     def _run(
         self, rows: NDArray[np.int64], soft: Floats, engine: str, threads: int | None
     ) -> tuple[Floats, Floats]:
-        check_engine(engine, self.circuit)
-        if engine == "fused":
-            marginals, log_mass = self._fused.run(rows, soft, threads)
-        else:
-            logs = np.empty((len(rows), len(self.circuit.outputs) + 1))
-            together = max(1, _BATCH_TOKENS // len(self.circuit))
-            for start in range(0, len(rows), together):
-                weights = indicator_weights(self.network, rows[start : start + together], soft)
-                logs[start : start + together] = self._run_transformer(weights, engine)
-            marginals, log_mass = softmax_by_variable(self.network, logs[:, :-1]), logs[:, -1]
+        marginals, log_mass = self.engines.run(rows, soft, engine, threads)
         return marginals, log_mass - (self.log_partition if self.log_partition > -np.inf else 0)
 
-    def _run_transformer(self, weights: Floats, engine: str) -> Floats:
-        """The logs in the output tokens and the total's token."""
-        import torch
+    def _case(self, evidence: Evidence | None) -> tuple["Case", float]:
+        states, soft, log_scale = split_evidence(self.network, evidence)
+        return self.engines.contractions.case(states[0], soft), log_scale
 
-        circuit, transformer = self.circuit, self.transformer
-        prompt = torch.from_numpy(build_prompt(circuit, weights))
-        with torch.no_grad():
-            tokens = transformer.run(prompt.to(transformer.sharpness.device), circuit, engine)
-        return read_logs(tokens[:, [*circuit.outputs.tolist(), circuit.total]].cpu().numpy())
+    def _indices(self, names: Sequence[str]) -> list[int]:
+        if isinstance(names, str) or not hasattr(names, "__len__"):
+            raise InputError(f"give the variables as a list of names, not {names!r}")
+        if len(set(indices := [self.network.index(name) for name in names])) < len(indices):
+            raise InputError(f"a variable is named twice in {', '.join(names)}")
+        return indices
 
 
-def compile(network: Network, max_entries: int = MAX_ENTRIES) -> Model:
-    """Compiles `network` to a prompt for the transformer.
+def _check_result(size: int, what: str) -> None:
+    if size > MAX_RESULT:
+        raise TooLarge(f"{what} would have {size:,} numbers, and the limit is {MAX_RESULT:,}")
 
-    Raises TooLarge if its junction tree has more than `max_entries` table entries, and InputError
-    for what is no `Network`.
+
+def compile(network: Network, max_entries: int | None = None) -> Model:
+    """Makes `network` ready for questions.
+
+    Raises TooLarge if exact inference on it needs more than `max_entries` table entries, by default
+    500 million. A prompt for the transformer may have 5 million, or else `max_entries`. Raises
+    InputError for what is no `Network`.
     """
     if not isinstance(network, Network):
         raise InputError(f"compile takes a Network, not {type(network).__name__}; use bp.read")
-    _check_count(max_entries, "max_entries")
-    plan = search_plan(network, max_entries)
-    return Model(network, plan, build_circuit(network, plan))
+    if max_entries is not None:
+        _check_count(max_entries, "max_entries")
+    return Model(Engines(network, max_entries))

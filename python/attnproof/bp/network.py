@@ -3,14 +3,40 @@
 import graphlib
 import itertools
 import math
+import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
+from attnproof.bp import notebook
+from attnproof.bp.decimal_table import DecimalTable
 from attnproof.errors import InputError, unknown
 
 UNOBSERVED = -1
+
+_LARGEST = Fraction(2**960)
+_TRUTHS = dict.fromkeys(("true", "1", "1.0"), "true") | dict.fromkeys(
+    ("false", "0", "0.0"), "false"
+)
+
+
+def log_of(entry: Fraction) -> float:
+    """The logarithm of a positive fraction, also beyond the range of floats."""
+    exponent = entry.numerator.bit_length() - entry.denominator.bit_length()
+    if abs(exponent) < sys.float_info.max_exp - 8:
+        return math.log(entry.numerator / entry.denominator)
+    return math.log(entry.numerator) - math.log(entry.denominator)
+
+
+def truth_state(states: Sequence[str], written: str) -> int | None:
+    """If the states are true and false, the one that `True`, `TRUE`, `1` or the like names."""
+    folded = [state.casefold() for state in states]
+    word = _TRUTHS.get(written.strip().casefold())
+    return folded.index(word) if word and sorted(folded) == ["false", "true"] else None
 
 
 class ImpossibleEvidence(InputError):
@@ -32,9 +58,39 @@ class Factor:
     """
 
     scope: tuple[int, ...]
-    entries: tuple[Fraction, ...]
+    entries: Sequence[Fraction]
     #: True if the table is the distribution of its last variable given the others.
     conditional: bool = True
+
+    @cached_property
+    def floats(self) -> NDArray[np.float64]:
+        """The entries, rounded. Unless `fits_floats`, some are lost."""
+        if isinstance(self.entries, DecimalTable):
+            return self.entries.floats
+        return np.array([float(min(entry, _LARGEST)) for entry in self.entries])
+
+    @property
+    def roundings(self) -> int:
+        """How many roundings stand between an entry and its float."""
+        return self.entries.roundings if isinstance(self.entries, DecimalTable) else 1
+
+    @cached_property
+    def non_zero(self) -> NDArray[np.bool_]:
+        if isinstance(self.entries, DecimalTable):
+            return self.floats > 0
+        return np.array(list(map(bool, self.entries)))
+
+    @property
+    def fits_floats(self) -> bool:
+        if isinstance(self.entries, DecimalTable):
+            return True
+        present = self.floats[self.non_zero]
+        return bool(np.all((1 / float(_LARGEST) < present) & (present < float(_LARGEST))))
+
+    @property
+    def logs(self) -> NDArray[np.float64]:
+        """The logarithm of each entry, also beyond the range of floats."""
+        return np.array([log_of(entry) if entry else -math.inf for entry in self.entries])
 
 
 @dataclass(frozen=True)
@@ -50,6 +106,13 @@ class Network:
     factors: tuple[Factor, ...]
     #: Variables that a compiler added, such as the gates of a rule. Answers leave them out.
     hidden: frozenset[str] = frozenset()
+    #: Rows that the file left empty, because they cannot occur, and that are stored as uniform.
+    #: Each is its variable's index, and its parents with their states.
+    unknown_rows: tuple[tuple[int, tuple[tuple[str, str], ...]], ...] = field(
+        default=(), compare=False, repr=False
+    )
+    #: The knowledge base that it was compiled from, if any.
+    origin: object = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.variables or not all(self.variables.values()):
@@ -67,6 +130,8 @@ class Network:
             expected = math.prod(self.sizes[v] for v in factor.scope)
             if len(factor.entries) != expected:
                 raise InputError(f"factor {index} has {len(factor.entries)} of {expected} entries")
+            if isinstance(factor.entries, DecimalTable):
+                continue
             if not all(isinstance(entry, Fraction | int) for entry in factor.entries):
                 raise InputError(f"the entries of factor {index} must be Fractions")
             if any(entry.numerator < 0 for entry in factor.entries):
@@ -120,6 +185,18 @@ class Network:
             raise InputError(unknown("variable", name, self.declared))
         return self._indices[name]
 
+    def state(self, name: str, state: object) -> int:
+        """The position of `state` among those of the variable `name`. Raises InputError if it has
+        no such state."""
+        states = self.variables[self.names[self.index(name)]]
+        if state is None:
+            raise InputError(f"{name}: None is no state. Leave out what is not observed.")
+        if str(state) in states:
+            return states.index(str(state))
+        if (truth := truth_state(states, str(state))) is None:
+            raise InputError(f"{name}: {unknown('state', str(state), states)}")
+        return truth
+
     def encode(self, evidence: Mapping[str, object]) -> list[int]:
         """Turns `evidence`, {variable: state}, into a row for `Model.posteriors_batch`.
 
@@ -129,14 +206,23 @@ class Network:
         check_evidence(evidence)
         case = [UNOBSERVED] * len(self.sizes)
         for name, state in evidence.items():
-            index, states = self.index(name), self.variables[name]
-            if state is None:
-                raise InputError(f"{name}: None is no state. Leave out what is not observed.")
-            if str(state) not in states:
-                raise InputError(f"{name}: {unknown('state', str(state), states)}")
-            case[index] = states.index(str(state))
+            case[self.index(name)] = self.state(name, state)
         return case
 
     def joint_states(self, scope: Sequence[int]) -> Iterator[tuple[str, ...]]:
         """All joint states of the variables with the indices `scope`, in a table's order."""
         return itertools.product(*(self.variables[self.names[v]] for v in scope))
+
+    def _repr_html_(self) -> str:
+        linked: dict[int, set[int]] = {v: set() for v in range(len(self.sizes))}
+        for factor in self.factors:
+            for v in factor.scope[-1:] if self.is_bayesian else factor.scope:
+                linked[v] |= set(factor.scope) - {v}
+        rows = [
+            (name, ", ".join(states), ", ".join(self.names[u] for u in sorted(linked[v])))
+            for v, (name, states) in enumerate(self.variables.items())
+            if name not in self.hidden
+        ]
+        kind, links = ("Bayesian", "Parents") if self.is_bayesian else ("Markov", "Neighbours")
+        caption = f"A {kind} network of {len(rows):,} variables"
+        return notebook.table(caption, ("Variable", "States", links), rows)

@@ -15,7 +15,7 @@ from attnproof.bp.network import Network
 from attnproof.bp.ordering import greedy_orders
 from attnproof.errors import InputError
 
-MAX_ENTRIES = 5_000_000
+MAX_PROMPT_ENTRIES = 5_000_000
 
 Step = (
     tuple[Literal["factor"], int]
@@ -169,7 +169,7 @@ def _pass_down(builder: _Builder, root: _Node) -> dict[int, int]:
     return outputs
 
 
-def search_plan(network: Network, max_entries: int = MAX_ENTRIES) -> Plan:
+def search_plan(network: Network, max_entries: int = MAX_PROMPT_ENTRIES) -> Plan:
     """The cheapest plan among several greedy orders. The same network always gets the same plan."""
     scopes = [factor.scope for factor in network.factors]
     attempts = greedy_orders(network.sizes, scopes, max_entries)
@@ -179,8 +179,9 @@ def search_plan(network: Network, max_entries: int = MAX_ENTRIES) -> Plan:
         orders = [order for order in itertools.islice(attempts, 9) if order is not None]
     if not orders:
         raise TooLarge(
-            f"exact inference on this network needs more than {max_entries:,} table entries. "
-            "Raise the limit with --max-entries, or approximate with --loopy."
+            f"a prompt for this network needs more than {max_entries:,} table entries. Only "
+            "compiled files, certificates and the transformer need one. Raise the limit with "
+            "--max-entries."
         )
     # More attempts pay only while they are cheap beside the circuit that they might shrink.
     more = min(60, min(order.entries for order in orders) // (40 * len(network.sizes)))

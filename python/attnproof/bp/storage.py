@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from safetensors import SafetensorError
 
 from attnproof.bp import weights
 from attnproof.bp.circuit import Circuit
+from attnproof.bp.engines import Engines
 from attnproof.bp.formats.exact_json import describe_network, restore_network
 from attnproof.bp.model import Model
 from attnproof.bp.plan import Plan
@@ -45,6 +47,7 @@ def save(model: Model, path: StrPath) -> None:
         "plan": {"steps": plan.steps, "outputs": plan.outputs, "total": plan.total},
         "operations": plan.operations,
         "total": model.circuit.total,
+        "unknown_rows": model.network.unknown_rows,
     }
     arrays = {f"circuit.{name}": getattr(model.circuit, name) for name in _CIRCUIT_ARRAYS}
     arrays["description"] = np.frombuffer(json.dumps(described).encode(), np.uint8)
@@ -78,11 +81,13 @@ def _restore(arrays: Arrays) -> Model:
     plan = described["plan"]
     steps = tuple(tuple(step) for step in plan["steps"])
     columns = {name: arrays[f"circuit.{name}"] for name in _CIRCUIT_ARRAYS}
-    return Model(
-        restore_network(described["network"]),
+    unknown = tuple((v, tuple(map(tuple, row))) for v, row in described.get("unknown_rows", ()))
+    stored = (
         Plan(steps, tuple(plan["outputs"]), plan["total"], described["operations"]),
         Circuit(total=described["total"], **columns),
     )
+    network = replace(restore_network(described["network"]), unknown_rows=unknown)
+    return Model(Engines(network, None, stored))
 
 
 def _weights() -> dict[str, weights.Matrix]:

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from attnproof.bp import Answer, Model
+from attnproof.bp.answers import by_name
 from attnproof.bp.bounds import growth_of
 from attnproof.bp.circuit import Kind
 from attnproof.bp.evidence import Evidence, exact_likelihoods
 from attnproof.bp.exact import exact_posteriors
 from attnproof.bp.formats.exact_json import describe_network
-from attnproof.bp.model import by_name
 from attnproof.bp.plan import Plan
 from attnproof.bp.weights import SHARPNESS, Slot, feed_forward, heads
 from attnproof.errors import InputError

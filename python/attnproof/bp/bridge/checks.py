@@ -12,8 +12,8 @@ from attnproof.bp.bridge.certificates import (
     weights_certificate,
 )
 from attnproof.bp.bridge.sigmoid import random_run, sigmoid_trace_certificate
+from attnproof.bp.engines import ENGINES
 from attnproof.bp.formats import BUILT_IN
-from attnproof.bp.model import ENGINES
 
 Exports = Iterator[tuple[str, dict[str, Any]]]
 

@@ -29,7 +29,7 @@ class Reply:
 def answer_exactly(
     question: Question,
     engine: str,
-    max_entries: int,
+    max_entries: int | None,
     certify: Path | None,
     trace: Path | None,
     answer_only: bool = False,

@@ -16,7 +16,7 @@ def answer_file(
     *,
     keep: list[str],
     engine: str,
-    max_entries: int,
+    max_entries: int | None,
     encoding: str | None,
     decimal: str | None,
 ) -> None:

@@ -18,7 +18,7 @@ def compile_network(
     network: arguments.NetworkFile,
     out: Annotated[Path, typer.Option("-o", "--output", metavar="MODEL.safetensors")],
     certify: arguments.Certificate = None,
-    max_entries: arguments.MaxEntries = 5_000_000,
+    max_entries: arguments.MaxEntries = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Save a network's prompt and weights. A certificate shows them right for all evidence."""

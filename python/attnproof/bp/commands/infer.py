@@ -14,9 +14,10 @@ from attnproof.errors import InputError
 def infer(
     network: arguments.NetworkFile,
     observations: arguments.Observations = None,
-    soft: Annotated[
-        list[str] | None,
-        typer.Option(metavar="VAR=L,L,...", help="A likelihood for each state. Repeatable."),
+    soft: arguments.Soft = None,
+    do: arguments.Interventions = None,
+    joint: Annotated[
+        str | None, typer.Option(metavar="VAR,VAR,...", help="Give these variables together.")
     ] = None,
     evidence_file: Annotated[
         Path | None,
@@ -47,19 +48,25 @@ def infer(
         Path | None,
         typer.Option(metavar="OUT.json", help="Write every layer's residual stream for `check`."),
     ] = None,
-    max_entries: arguments.MaxEntries = 5_000_000,
+    max_entries: arguments.MaxEntries = None,
     encoding: options.Encoding = None,
     decimal: options.Decimal = None,
     as_json: output.Json = False,
 ) -> None:
     """The posterior of every variable."""
     from attnproof.bp.commands import answering, reading, writing
-    from attnproof.bp.model import DEFAULT_ENGINE
+    from attnproof.bp.engines import DEFAULT_ENGINE
 
     certificates = (certify, paths.CERTIFICATE), (trace, paths.CERTIFICATE)
     paths.check_outputs(
         [network, evidence_file], *certificates, (out, paths.TABLE), as_json=as_json
     )
+    if joint is not None:
+        others = {"--engine": engine, "--loopy": loopy, "--target": targets, "--keep": keep}
+        _refuse("--joint", others | {"--certify": certify, "--trace": trace})
+        targets = reading.split_names(joint)
+    if do:
+        _refuse("--do", {"--certify": certify, "--trace": trace})
     engine = engine or ("routed" if loopy else DEFAULT_ENGINE)
     proofs = {"--certify": certify, "--trace": trace}
     if answer_only and not certify:
@@ -68,9 +75,9 @@ def infer(
         from attnproof.bp.commands.batch import answer_file
 
         single = {"-e": observations, "--soft": soft, "--json": as_json, "--loopy": loopy}
-        _refuse("a CSV file of cases", single | proofs)
+        _refuse("a CSV file of cases", single | proofs | {"--joint": joint})
         answer_file(
-            reading.read_question(network, encoding, targets=targets or ()),
+            reading.read_question(network, encoding, targets=targets or (), do=do or ()),
             evidence_file,
             out,
             keep=keep or [],
@@ -82,11 +89,16 @@ def infer(
         return
     _refuse("a single case", {"--keep": keep})
     if loopy:
-        _refuse("--loopy, which is approximate", proofs)
+        _refuse("--loopy, which is approximate", proofs | {"--do": do})
 
     question = reading.read_question(
-        network, encoding, observations or (), soft or (), evidence_file, targets or ()
+        network, encoding, observations or (), soft or (), evidence_file, targets or (), do or ()
     )
+    if joint is not None:
+        from attnproof.bp.commands.joint import answer_jointly
+
+        answer_jointly(question, max_entries, out, as_json)
+        return
     with output.spinner("Computing the posteriors"):
         if loopy:
             reply = answering.answer_approximately(question, engine)

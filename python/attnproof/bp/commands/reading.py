@@ -1,5 +1,6 @@
 """The first step of a bp command: from files and arguments to a checked question."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,6 @@ from attnproof.bp.evidence import split_evidence
 from attnproof.bp.formats import uai
 from attnproof.bp.model import Model, compile
 from attnproof.bp.network import Network
-from attnproof.bp.plan import MAX_ENTRIES
 from attnproof.errors import InputError
 from attnproof.files import read_text
 
@@ -23,9 +23,12 @@ class Question:
     stored: Model | None
     evidence: dict[str, object]
     targets: list[str]
+    do: dict[str, object]
 
-    def model(self, max_entries: int = MAX_ENTRIES) -> Model:
-        return self.stored or compile(self.network, max_entries)
+    def model(self, max_entries: int | None = None) -> Model:
+        """With the intervention made."""
+        whole = self.stored or compile(self.network, max_entries)
+        return whole.intervened(self.do, self.evidence)
 
 
 def read_question(
@@ -35,11 +38,12 @@ def read_question(
     soft: Sequence[str] = (),
     uai_evidence: Path | None = None,
     targets: Sequence[str] = (),
+    do: Sequence[str] = (),
 ) -> Question:
     """Reads the network in `source`, and checks the other arguments against it.
 
-    An observation is `VAR=STATE`, and soft evidence is `VAR=L,L,...`. With no targets, all
-    variables are asked for. Raises InputError for a faulty file or an unknown name.
+    An observation or an intervention is `VAR=STATE`, and soft evidence is `VAR=L,L,...`. With no
+    targets, all variables are asked for. Raises InputError for a faulty file or an unknown name.
     """
     stored = storage.load(source) if storage.is_compiled(source) else None
     network = stored.network if stored else formats.read(source, encoding)
@@ -50,15 +54,37 @@ def read_question(
     if uai_evidence:
         text = read_text(uai_evidence, encoding)
         given += uai.parse_evidence(text, str(uai_evidence), network).items()
-    given += [_split(network, text) for text in observations]
+    given += [_state_of(network, text) for text in observations]
     given += [_likelihoods(network, text) for text in soft]
-    evidence: dict[str, object] = {}
-    for name, seen in given:
-        if evidence.setdefault(name, seen) != seen:
-            raise InputError(f"{name} is observed as both {evidence[name]!r} and {seen!r}")
+    evidence = _once_each(given, "observed as")
     # A misspelt state is refused now, and not after a long compilation.
     split_evidence(network, evidence)
-    return Question(network, stored, evidence, asked)
+    settings = _once_each([_state_of(network, text) for text in do], "set to")
+    return Question(network, stored, evidence, asked, settings)
+
+
+def _once_each(given: Sequence[tuple[str, object]], verb: str) -> dict[str, object]:
+    once: dict[str, object] = {}
+    for name, seen in given:
+        if once.setdefault(name, seen) != seen:
+            raise InputError(f"{name} is {verb} both {once[name]!r} and {seen!r}")
+    return once
+
+
+def _state_of(network: Network, text: str) -> tuple[str, str]:
+    """`VAR=STATE`, with both spelled as the network spells them."""
+    name, state = _split(network, text)
+    return name, network.variables[name][network.state(name, state)]
+
+
+def read_fault(network: Network, text: str) -> tuple[str, str]:
+    """`VAR=STATE`, or the name of a proposition, which means that it is true."""
+    return _state_of(network, text if "=" in text else f"{text}=true")
+
+
+def split_names(text: str) -> list[str]:
+    """At the commas that are outside brackets, so that `likes(a,b)` stays whole."""
+    return [name.strip() for name in re.split(r",(?![^()]*\))", text)]
 
 
 def is_uai_evidence(path: Path, encoding: str | None) -> bool:

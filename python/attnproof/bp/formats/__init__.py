@@ -19,6 +19,8 @@ from attnproof.files import (
 
 BUILT_IN = {"asia": assets.folder_of("bp") / "asia.bif"}
 
+WRITERS = {".bif": writers.as_bif, ".uai": writers.as_uai, ".kb": writers.as_rules}
+
 _FIRST_WORD = re.compile(r"(?:\s+|(?://|[%#]|c(?!\S))[^\n]*|/\*.*?\*/)*+(<|\w*)", re.DOTALL)
 _HUGIN_WORDS = ("net", "node", "potential", "discrete", "continuous", "class")
 
@@ -63,13 +65,13 @@ def parse(text: str, source: str) -> Network:
 
 
 def write(network: Network, path: StrPath) -> None:
-    """Writes `network` to `path`, whose suffix, `.bif` or `.uai`, chooses the format.
+    """Writes `network` to `path`, whose suffix chooses the format: `.bif`, `.uai`, or for one that
+    was read from a knowledge base, `.kb`.
 
     Raises InputError if the format cannot hold the network, or the file cannot be written.
     """
     require(network, Network, "write")
     check_path(path)
-    writer = {".bif": writers.as_bif, ".uai": writers.as_uai}.get(Path(path).suffix.lower())
-    if writer is None:
-        raise InputError(f"{path}: the name must end in .bif or .uai")
+    if (writer := WRITERS.get(Path(path).suffix.lower())) is None:
+        raise InputError(f"{path}: the name must end in .bif or .uai, or for rules in .kb")
     write_atomically(path, writer(network))

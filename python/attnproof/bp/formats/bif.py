@@ -3,11 +3,11 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
-from attnproof.bp.formats import tables
+from attnproof.bp.formats import bif_rows, tables
 from attnproof.bp.formats.builder import NetworkBuilder, at
 from attnproof.bp.formats.scanner import Scanner, Token
 from attnproof.bp.network import Network
@@ -28,7 +28,10 @@ class _Entry:
 class _Block:
     start: Token
     header: list[Token]
-    entries: list[_Entry] = field(default_factory=list)
+    #: Where its statements begin and end in the text.
+    body: slice
+    #: None for a block of plain rows, which has not been split into tokens.
+    entries: list[_Entry] | None
 
 
 def parse(text: str, source: str) -> Network:
@@ -112,18 +115,33 @@ class _Parser(Scanner):
 
     def _probability(self, start: Token) -> _Block:
         self.expect("(")
-        block = _Block(start, self.until(")", allowed=",|"))
+        header = self.until(")", allowed=",|")
         self.expect("{")
+        first, entries = self.offset, None
+        if plain := bif_rows.PLAIN_BLOCK.match(self.text, first):
+            self.offset = plain.end()
+        else:
+            entries = self._entries()
+        return _Block(start, header, slice(first, self.offset), entries)
+
+    def _entries(self) -> list[_Entry]:
+        entries = []
         for token in self._statements():
             if token.keyword not in ("table", "default") and not token.is_mark("("):
                 raise self.unexpected(token, "a row, 'table', 'default' or '}'")
             states = self.until(")") if token.is_mark("(") else []
             numbers = [number for number in self.until(";") if number.kind != "mark"]
-            block.entries.append(_Entry(token, states, numbers))
-        return block
+            entries.append(_Entry(token, states, numbers))
+        return entries
 
-    def _table(self, block: _Block, child: str, parents: list[str]) -> tuple[Fraction, ...]:
+    def _table(self, block: _Block, child: str, parents: list[str]) -> Sequence[Fraction]:
         width = len(self.variables[child])
+        if block.entries is None:
+            states = [self.variables[parent] for parent in parents]
+            if table := bif_rows.read_rows(self.text[block.body], states, width):
+                return table
+            self.offset = block.body.start
+            block.entries = self._entries()
         count = math.prod(len(self.variables[parent]) for parent in parents)
         # The default row is kept under None.
         rows: dict[tuple[str, ...] | None, list[Fraction]] = {}

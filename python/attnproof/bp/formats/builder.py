@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 
+from attnproof.bp.decimal_table import DecimalTable
 from attnproof.bp.formats import tables
 from attnproof.bp.formats.empty_rows import EmptyRow, require_unreachable
 from attnproof.bp.network import Factor, Network
@@ -32,7 +33,7 @@ class NetworkBuilder:
         self.variables: dict[str, tuple[str, ...]] = {}
         self._places: dict[str, Place] = {}
         self._parents: dict[str, Sequence[str]] = {}
-        self._entries: dict[str, tuple[Fraction, ...]] = {}
+        self._entries: dict[str, Sequence[Fraction]] = {}
         self._empty_rows: list[EmptyRow] = []
 
     def declare(self, name: str, states: Sequence[str], place: Place) -> None:
@@ -100,6 +101,13 @@ class NetworkBuilder:
         self, child: str, parents: Sequence[str], entries: Sequence[Fraction], place: Place
     ) -> None:
         """`define`, for rows that are already normalised or hold only zeros."""
+        if not isinstance(entries, DecimalTable):
+            entries = self._filled(child, parents, entries, place)
+        self._parents[child], self._entries[child], self._places[child] = parents, entries, place
+
+    def _filled(
+        self, child: str, parents: Sequence[str], entries: Sequence[Fraction], place: Place
+    ) -> tuple[Fraction, ...]:
         width, filled = len(self.variables[child]), list(entries)
         for start, key in zip(itertools.count(0, width), self.parent_states(parents)):
             if not any(filled[start : start + width]):
@@ -107,8 +115,7 @@ class NetworkBuilder:
                 self._empty_rows.append(
                     EmptyRow(child, dict(zip(parents, key, strict=True)), place)
                 )
-        self._parents[child], self._entries[child] = parents, tuple(filled)
-        self._places[child] = place
+        return tuple(filled)
 
     def finish(self, end: Place) -> Network:
         if not self.variables:
@@ -127,7 +134,8 @@ class NetworkBuilder:
             Factor(tuple(index[v] for v in (*self._parents[name], name)), self._entries[name])
             for name in self.variables
         )
-        network = Network(self.variables, tuple(factors))
+        unknown = tuple((index[r.child], tuple(r.parent_states.items())) for r in self._empty_rows)
+        network = Network(self.variables, tuple(factors), unknown_rows=unknown)
         if self._empty_rows:
             require_unreachable(network, self._empty_rows)
         return network

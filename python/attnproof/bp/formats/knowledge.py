@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -18,8 +18,9 @@ MAX_GROUND_GATES = 200_000
 _NAME = r"[^\W\d][\w-]*"
 _ATOM = re.compile(rf"(?P<not>not\s+)?(?P<name>{_NAME})\s*(?:\((?P<arguments>[^()]*)\))?", re.I)
 _TYPE = re.compile(rf"type\s+({_NAME})\s*:(.*)", re.I)
-_PROPOSITION = re.compile(r"proposition\s+(.+?)(?:\s+prior\s+(\S+))?", re.I)
-_RULE = re.compile(r"if\s+(.+?)\s+then\s+(.+?)(?:\s+with\s+(\S+))?", re.I)
+_PROPOSITION = re.compile(r"proposition\s+(.+?)(?:\s+prior\s+\S+(?:\s+fixed)?)?", re.I)
+_RULE = re.compile(r"if\s+(.+?)\s+then\s+(.+?)(?:\s+with\s+\S+(?:\s+fixed)?)?", re.I)
+_NUMBER = re.compile(r"\s(prior|with)\s+(\S+)(\s+fixed)?\s*$", re.I)
 
 #: A ground proposition or a gate, and whether it is negated.
 Literal = tuple[str, bool]
@@ -36,14 +37,57 @@ class _Atom:
         return f"{self.name}({arguments})" if arguments else self.name
 
 
+@dataclass(frozen=True)
+class Number:
+    """A prior or a rule's weight."""
+
+    value: Fraction
+    #: Its line, counted from 0, and where it begins and ends there.
+    span: tuple[int, int, int] | None = None
+    fixed: bool = False
+
+    @property
+    def learned(self) -> bool:
+        """0 and 1 say what is impossible or certain, and so stay."""
+        return self.span is not None and not self.fixed and 0 < self.value < 1
+
+
+NEVER, ALWAYS = Number(Fraction(0)), Number(Fraction(1))
+
+#: A row of a table is true if any of these succeeds. There are at most two.
+Trials = tuple[Number, ...]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file behind a network, and how its numbers enter the tables."""
+
+    text: str
+    source: str
+    numbers: list[Number]
+    #: For each variable, those of each row of its table.
+    trials: dict[str, list[Trials]]
+
+    def rewritten(self, values: Mapping[Number, float]) -> str:
+        """The text with these numbers changed, to six digits of each or of its complement."""
+        lines = self.text.split("\n")
+        for number, value in values.items():
+            if number.span and value != float(number.value):
+                line, start, end = number.span
+                digits = 6 + max(0, math.floor(-math.log10(1 - value)))
+                lines[line] = f"{lines[line][:start]}{value:.{digits}g}{lines[line][end:]}"
+        return "\n".join(lines)
+
+
 def parse(text: str, source: str) -> Network:
     base = _KnowledgeBase()
     for number, line in enumerate(text.split("\n"), 1):
-        if statement := " ".join(line.partition("#")[0].split()):
+        if (code := line.partition("#")[0]).strip():
             place = _line(source, number)
             with at(place):
-                base.read(statement, number, place)
-    return base.network(_line(source, 1))
+                base.read(code, number, place)
+    network = base.network(_line(source, 1))
+    return replace(network, origin=Origin(text, source, base.numbers, base.trials))
 
 
 def _line(source: str, number: int) -> Place:
@@ -68,22 +112,34 @@ class _KnowledgeBase:
     def __init__(self) -> None:
         self.types: dict[str, list[str]] = {}
         self.signatures: dict[str, tuple[str, ...]] = {}
-        self.priors: dict[str, tuple[Fraction | None, Place]] = {}
+        self.priors: dict[str, tuple[Number | None, Place]] = {}
         #: For each ground proposition, the conditions that may make it true, with their weights.
-        self.causes: dict[str, list[tuple[Literal, Fraction, Place]]] = {}
+        self.causes: dict[str, list[tuple[Literal, Number, Place]]] = {}
         #: Each hidden gate: whether it is an AND, and its two inputs.
         self.gates: dict[str, tuple[bool, Literal, Literal, Place]] = {}
         self.size = 0
+        self.numbers: list[Number] = []
+        self.trials: dict[str, list[Trials]] = {}
 
-    def read(self, statement: str, number: int, place: Place) -> None:
+    def read(self, code: str, number: int, place: Place) -> None:
+        statement = " ".join(code.split())
         if match := _TYPE.fullmatch(statement):
             self._type(match[1], match[2].replace(",", " ").split())
         elif match := _PROPOSITION.fullmatch(statement):
-            self._proposition(_atom(match[1]), _probability(match[2]) if match[2] else None, place)
+            self._proposition(_atom(match[1]), self._number(code, number, "prior"), place)
         elif match := _RULE.fullmatch(statement):
-            self._rule(match[1], _atom(match[2]), _probability(match[3] or "1"), number, place)
+            weight = self._number(code, number, "with") or ALWAYS
+            self._rule(match[1], _atom(match[2]), weight, number, place)
         else:
             raise InputError("expected 'type NAME: ...', 'proposition ...' or 'if ... then ...'")
+
+    def _number(self, code: str, line: int, keyword: str) -> Number | None:
+        if not (match := _NUMBER.search(code)) or match[1].lower() != keyword:
+            return None
+        self.numbers.append(
+            Number(_probability(match[2]), (line - 1, *match.span(2)), bool(match[3]))
+        )
+        return self.numbers[-1]
 
     def _type(self, name: str, entities: list[str]) -> None:
         if name in self.types or not entities or len(set(entities)) < len(entities):
@@ -100,7 +156,7 @@ class _KnowledgeBase:
         choices = itertools.product(*(self.types[name] for name in types.values()))
         return [dict(zip(types, choice, strict=True)) for choice in choices]
 
-    def _proposition(self, atom: _Atom, prior: Fraction | None, place: Place) -> None:
+    def _proposition(self, atom: _Atom, prior: Number | None, place: Place) -> None:
         if atom.name in self.signatures or atom.negated:
             raise InputError(f"{atom.name} must be declared once, without 'not'")
         for name in atom.arguments:
@@ -126,7 +182,7 @@ class _KnowledgeBase:
                     raise InputError(unknown(name, argument, self.types[name]))
         return types
 
-    def _rule(self, premise: str, head: _Atom, weight: Fraction, number: int, place: Place) -> None:
+    def _rule(self, premise: str, head: _Atom, weight: Number, number: int, place: Place) -> None:
         if head.negated:
             raise InputError("a rule can only make its conclusion true; drop the 'not'")
         options = [
@@ -154,50 +210,46 @@ class _KnowledgeBase:
         for name, (*_, place) in (self.priors | self.gates).items():
             builder.declare(name, STATES, place)
         for name, (is_and, a, b, place) in self.gates.items():
-            _define(builder, name, [a, b], [0, 0, 0, 1] if is_and else [0, 1, 1, 1], place)
+            either = () if is_and else (ALWAYS,)
+            self._define(builder, name, [a, b], [(), either, either, (ALWAYS,)], place)
         for name, (prior, place) in self.priors.items():
             if prior is None and name not in self.causes:
                 raise place(
                     f"{name} has no prior and no rule concludes it, so it could never be true. "
                     "Give it a prior, as in `prior 0.5`, or write `prior 0` if that is meant."
                 )
-            _noisy_or(builder, name, prior or Fraction(0), self.causes.get(name, []), place)
+            self._noisy_or(builder, name, prior or NEVER, place)
         network = builder.finish(start)
         return replace(network, hidden=frozenset(network.variables.keys() - self.priors.keys()))
 
+    def _noisy_or(self, builder: NetworkBuilder, name: str, prior: Number, declared: Place) -> None:
+        """A chain in which each cause gets its own chance to turn the proposition true."""
+        if not (causes := self.causes.get(name, [])):
+            self._define(builder, name, [], [(prior,)], declared)
+        so_far: list[Literal] = []
+        for count, (holds, weight, place) in enumerate(causes, 1):
+            link = name if count == len(causes) else f"[{name} after {count} rules]"
+            if link != name:
+                builder.declare(link, STATES, place)
+            first: list[Trials] = [(prior,), (prior, weight)]
+            later: list[Trials] = [(), (weight,), (ALWAYS,), (ALWAYS,)]
+            self._define(builder, link, [*so_far, holds], later if so_far else first, place)
+            so_far = [(link, False)]
 
-def _noisy_or(
-    builder: NetworkBuilder,
-    name: str,
-    prior: Fraction,
-    causes: list[tuple[Literal, Fraction, Place]],
-    declared: Place,
-) -> None:
-    """A chain in which each cause gets its own chance to turn the proposition true."""
-    if not causes:
-        _define(builder, name, [], [prior], declared)
-    so_far: list[Literal] = []
-    for count, (holds, weight, place) in enumerate(causes, 1):
-        link = name if count == len(causes) else f"[{name} after {count} rules]"
-        if link != name:
-            builder.declare(link, STATES, place)
-        first = [prior, 1 - (1 - prior) * (1 - weight)]
-        chances: Sequence[Fraction | int] = (0, weight, 1, 1) if so_far else first
-        _define(builder, link, [*so_far, holds], chances, place)
-        so_far = [(link, False)]
-
-
-def _define(
-    builder: NetworkBuilder,
-    name: str,
-    inputs: list[Literal],
-    chances: Sequence[Fraction | int],
-    place: Place,
-) -> None:
-    """`chances` gives P(true) for each combination of the inputs, the last running fastest."""
-    parents, entries = list(dict.fromkeys(parent for parent, _ in inputs)), list[Fraction]()
-    for values in itertools.product((False, True), repeat=len(parents)):
-        bits = [values[parents.index(parent)] != negated for parent, negated in inputs]
-        chance = Fraction(chances[sum(bit << i for i, bit in enumerate(reversed(bits)))])
-        entries += [1 - chance, chance]
-    builder.store(name, parents, entries, place)
+    def _define(
+        self,
+        builder: NetworkBuilder,
+        name: str,
+        inputs: list[Literal],
+        trials: Sequence[Trials],
+        place: Place,
+    ) -> None:
+        """`trials` has those for each combination of the inputs, the last running fastest."""
+        parents, entries = list(dict.fromkeys(parent for parent, _ in inputs)), list[Fraction]()
+        rows = self.trials[name] = []
+        for values in itertools.product((False, True), repeat=len(parents)):
+            bits = [values[parents.index(parent)] != negated for parent, negated in inputs]
+            rows.append(trials[sum(bit << i for i, bit in enumerate(reversed(bits)))])
+            failure = math.prod((1 - trial.value for trial in rows[-1]), start=Fraction(1))
+            entries += [failure, 1 - failure]
+        builder.store(name, parents, entries, place)

@@ -1,10 +1,11 @@
-"""Writing networks as BIF or UAI."""
+"""Writing networks as BIF, UAI or a knowledge base."""
 
 import re
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from attnproof.bp.formats.knowledge import Origin
 from attnproof.bp.formats.tables import MAX_EXPONENT
 from attnproof.bp.network import Network
 from attnproof.errors import InputError
@@ -62,3 +63,10 @@ def as_uai(network: Network) -> str:
     for factor in network.factors:
         lines += ["", str(len(factor.entries)), _decimals(factor.entries, " ")]
     return "\n".join(lines) + "\n"
+
+
+def as_rules(network: Network) -> str:
+    """The text of the knowledge base that the network was compiled from."""
+    if not isinstance(network.origin, Origin):
+        raise InputError("only a network that was read from rules can be written as .kb")
+    return network.origin.text
