@@ -20,7 +20,7 @@ _IN_PART = (
 
 @dataclass(frozen=True)
 class Submission:
-    """A certificate, and the name by which errors call it."""
+    """A certificate, and the path that it was read from."""
 
     checker: Checker
     project: Project
@@ -36,14 +36,17 @@ class Submission:
             if not (verdict.ok and kernel):
                 return verdict
         try:
-            return self.checker.check(self.certificate, kernel, self.source, Path(self.source).parent)
+            return self._check(self.certificate, kernel)
         except InputError:
             if kernel and (in_part := self._confirmed_in_part()):
                 return in_part
             raise
 
+    def _check(self, certificate: Mapping[str, Any], kernel: bool = False) -> Verdict:
+        return self.checker.check(certificate, kernel, self.source, Path(self.source).parent)
+
     def _compared(self, network: str, encoding: str | None) -> Verdict:
-        verdict = self.checker.check(self.certificate, source=self.source, Path(self.source).parent)
+        verdict = self._check(self.certificate)
         if (subject := self._subject(verdict.format)) is None:
             raise InputError(f"--network does not go with {verdict.format}, which holds no network")
         if verdict.ok and (difference := subject.difference(self.certificate, network, encoding)):
@@ -53,11 +56,11 @@ class Submission:
 
     def _confirmed_in_part(self) -> Verdict | None:
         """The kernel's verdict on a smaller claim within a certificate that is too large for it."""
-        whole = self.checker.check(self.certificate, source=self.source, Path(self.source).parent)
+        whole = self._check(self.certificate)
         subject = self._subject(whole.format)
         if not (subject and whole.ok and (smaller := subject.smaller_claim(self.certificate))):
             return None
-        part = self.checker.check(smaller, True, self.source, Path(self.source).parent)
+        part = self._check(smaller, kernel=True)
         lines = part.message.split("\n")[:1] + whole.message.split("\n")[1:]
         return replace(part, message="\n".join([*lines, _IN_PART.format(theorem=whole.theorem)]))
 
