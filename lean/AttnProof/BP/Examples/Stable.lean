@@ -1,4 +1,5 @@
 import AttnProof.BP.Claims.Stable
+import AttnProof.BP.Examples.Efficient
 import AttnProof.BP.Examples.Softmax
 import AttnProof.BP.Proofs.StableBound
 
@@ -6,12 +7,23 @@ import AttnProof.BP.Proofs.StableBound
 namespace AttnProof.BP.Examples.Stable
 open Construction Softmax
 
+theorem network_logs : network.LogsAtMost (fun _ _ => 1) 4 :=
+  ⟨by grind, network_logs_bounded, fun _ _ _ => by rw [log_one]; grind [abs]⟩
+
+theorem compiled_network_is_stable :
+    abs ((compile network.shape [2, 0, 1]).circuit.softAnswer (softAttention 60) network
+      (fun _ _ => 1) 1 2 - network.softPosterior (fun _ _ => 1) 1 2) ≤
+        stableErrorBound (tokenBound network.shape [2, 0, 1] 3)
+          (growthBound network.shape [2, 0, 1] 3) 4 60 :=
+  (compiled_prompt_is_stable (soft := fun _ _ => 1) Efficient.network_compilable network_wellFormed
+    (fun _ _ => by grind) network_logs (by grind)).1 1 2 (by decide)
+
 theorem small_circuit_is_stable :
     abs (smallCircuit.softAnswer (softAttention 40) network (fun _ _ => 1) 0 1 -
       smallCircuit.softAnswer hardAttention network (fun _ _ => 1) 0 1) ≤
         stableErrorBound 8 3 4 40 :=
-  softmax_error_follows_growth (circuit := smallCircuit) (by decide +kernel)
-    ⟨by grind, network_logs_bounded, fun _ _ _ => by rw [log_one]; grind [abs]⟩ (by grind) 0 1
+  softmax_error_follows_growth (circuit := smallCircuit) (by decide +kernel) network_logs
+    (by grind) 0 1
 
 /-- A table for the first variable, and one for each later variable given the one before. -/
 def chain (n states : Nat) : GraphShape :=
