@@ -1,150 +1,171 @@
-"""All marginals with fresh evidence: `fused` against pyAgrum and pgmpy, one thread each.
+"""Exact inference and learning against pyAgrum, one thread each. The answers are compared too.
 
-Every engine gets the same float64 tables and the same cases, and the answers are compared.
+Usage: python benchmarks/inference.py [NETWORK]... [learning]
+
+Times are CPU seconds. Each network gets a process, so that its peak memory is its own.
 """
 
-import argparse
-import graphlib
+import gzip
+import math
+import multiprocessing
 import resource
 import statistics
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+import pyagrum
+from peer import Peer, as_evidence, as_pyagrum, draw_cases, public_networks
 
 from attnproof import bp
 
-NETWORKS = ("alarm", "hepar2", "win95pts", "insurance", "andes", "pigs")
-OBSERVED_SHARE = 0.2
-REPEATS = 5
+SINGLES, REPEATS = 5, 3
+#: pyAgrum's explanation is given this many seconds, and bytes.
+PATIENCE, ROOM = 8, 8 * 2**30
 
-Cases = NDArray[np.int64]
-
-
-def table_of(network: bp.Network, factor: bp.Factor) -> NDArray[np.float64]:
-    return np.array(factor.entries, dtype=float).reshape([network.sizes[v] for v in factor.scope])
+Result = TypeVar("Result")
 
 
-def draw_cases(network: bp.Network, count: int) -> Cases:
-    """Samples of the network itself, so that the evidence is possible."""
-    rng, cases = np.random.default_rng(0), np.zeros((count, len(network.sizes)), np.int64)
-    factors = {factor.scope[-1]: factor for factor in network.factors}
-    for v in graphlib.TopologicalSorter(
-        {v: f.scope[:-1] for v, f in factors.items()}
-    ).static_order():
-        rows = table_of(network, factors[v])[tuple(cases[:, u] for u in factors[v].scope[:-1])]
-        cases[:, v] = (rng.random((count, 1)) > rows.cumsum(-1)[..., :-1]).sum(-1)
-    return np.where(rng.random(cases.shape) < OBSERVED_SHARE, cases, -1)
+def timed(run: Callable[[], Result]) -> tuple[float, Result]:
+    start = time.process_time()
+    result = run()
+    return time.process_time() - start, result
 
 
-def as_evidence(network: bp.Network, case: Cases) -> dict[str, str]:
-    seen = zip(network.variables.items(), case, strict=True)
-    return {name: states[state] for (name, states), state in seen if state >= 0}
+def least(run: Callable[[], object]) -> float:
+    return min(timed(run)[0] for _ in range(REPEATS))
 
 
-def lazy_propagation(network: bp.Network) -> Callable[[dict[str, str]], list[float]]:
-    import pyagrum
-
-    theirs = pyagrum.BayesNet()
-    for name, states in network.variables.items():
-        theirs.add(pyagrum.LabelizedVariable(name, name, list(states)))
-    for factor in network.factors:
-        for parent in reversed(factor.scope[:-1]):
-            theirs.addArc(parent, factor.scope[-1])
-        theirs.cpt(factor.scope[-1]).fillWith(table_of(network, factor).ravel().tolist())
-    engine = pyagrum.LazyPropagation(theirs)
-    engine.setNumberOfThreads(1)
-
-    def answer(evidence: dict[str, str]) -> list[float]:
-        engine.setEvidence(evidence)
-        engine.makeInference()
-        return [p for node in range(theirs.size()) for p in engine.posterior(node).tolist()]
-
-    return answer
+def warm_up() -> None:
+    """Loads the compiled code, which counts as an import."""
+    model = bp.compile(bp.read("asia"))
+    cases = draw_cases(model, 8)
+    model.posteriors_batch(cases)
+    model.explain()
+    model.explain(over=["lung"])
+    engine = model.engines.contractions
+    engine.marginals(engine.case(cases[0], np.ones(16)))
+    bp.learn(model.network, cases, steps=1)
 
 
-def variable_elimination(network: bp.Network) -> Callable[[dict[str, str]], list[float]]:
-    from pgmpy.factors.discrete import TabularCPD
-    from pgmpy.inference import VariableElimination
-    from pgmpy.models import DiscreteBayesianNetwork
+def their_explanations(peer: Peer, tried: list[dict[str, str]]) -> tuple[float, Any] | None:
+    """The time, and each case with its answer, for those on which it raises no error. It runs in a
+    process of its own, since it may take any time and memory."""
+    receiver, sender = multiprocessing.Pipe()
 
-    theirs = DiscreteBayesianNetwork()
-    theirs.add_nodes_from(network.names)
-    for factor in network.factors:
-        *parents, child = (network.names[v] for v in factor.scope)
-        *sizes, size = (network.sizes[v] for v in factor.scope)
-        theirs.add_edges_from((parent, child) for parent in parents)
-        names = {name: list(network.variables[name]) for name in (*parents, child)}
-        columns = table_of(network, factor).reshape(-1, size).T
-        theirs.add_cpds(TabularCPD(child, size, columns, parents, sizes, names))
-    engine: Any = VariableElimination(theirs)
+    def work() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (PATIENCE, PATIENCE))
+        resource.setrlimit(resource.RLIMIT_AS, (ROOM, ROOM))
+        sys.stderr = None
+        seconds, finished = 0.0, []
+        for evidence in tried:
+            with suppress(pyagrum.GumException):
+                taken, answer = timed(partial(peer.explanation, evidence))
+                seconds += least(partial(peer.explanation, evidence)) if taken < 0.1 else taken
+                finished.append((evidence, answer))
+                sender.send((seconds, finished))
 
-    def marginal(name: str, evidence: dict[str, str]) -> list[float]:
-        if name in evidence:
-            return [float(state == evidence[name]) for state in network.variables[name]]
-        return list(engine.query([name], evidence, show_progress=False).values)
-
-    return lambda evidence: [p for name in network.names for p in marginal(name, evidence)]
-
-
-def seconds_each(run: Callable[[], object], count: int) -> float:
-    start = time.perf_counter()
-    run()
-    return (time.perf_counter() - start) / count
+    process = multiprocessing.get_context("fork").Process(target=work)
+    process.start()
+    sender.close()
+    latest = None
+    with suppress(EOFError):
+        while True:
+            latest = receiver.recv()
+    process.join()
+    return latest
 
 
-def measure(path: Path) -> str:
-    # A batch of one case or two would not load the compiled kernels.
-    bp.compile(bp.read("asia")).posteriors_batch([[-1] * 8] * 4)
-    network, start = bp.read(path), time.perf_counter()
-    model = bp.compile(network)
-    model.posteriors_batch([network.encode({})] * 3)
-    compiled, small = time.perf_counter() - start, len(model.circuit) < 1_000_000
-    cases = draw_cases(network, 4_096 if small else 128)
-    answers = model.posteriors_batch(cases, threads=1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    singles = [as_evidence(network, case) for case in cases[: 100 if small else 10]]
-    agrum, pgmpy = lazy_propagation(network), variable_elimination(network)
-    np.testing.assert_allclose([agrum(e) for e in singles], answers[: len(singles)], atol=1e-9)
-    np.testing.assert_allclose(
-        [model.infer(e).row for e in singles], answers[: len(singles)], atol=1e-9
+def measure(name: str) -> dict[str, float]:
+    warm_up()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "network.bif"
+        path.write_bytes(gzip.decompress(public_networks()[name].read_bytes()))
+        model = bp.compile(network := bp.read(path))
+        cases = draw_cases(model, 4_096 if model.engines.by_gates else 64)
+        singles = [as_evidence(network, case) for case in cases[:SINGLES]]
+        first = least(lambda: bp.compile(bp.read(path)).posteriors(singles[0]))
+        model.posteriors()
+        answers = model.posteriors_batch(cases, threads=1)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        try:
+            their_first, _ = timed(lambda: Peer(pyagrum.loadBN(str(path))).marginals(singles[0]))
+        except pyagrum.GumException:
+            their_first = math.nan
+    peer = Peer(as_pyagrum(network))
+    theirs, wanted = timed(lambda: [peer.marginals(evidence) for evidence in singles])
+    np.testing.assert_allclose(answers[:SINGLES], wanted, atol=1e-9)
+    np.testing.assert_allclose([model.infer(e).row for e in singles], wanted, atol=1e-9)
+    if theirs < 1:
+        theirs = least(lambda: [peer.marginals(evidence) for evidence in singles])
+    batch = least(lambda: model.posteriors_batch(cases, threads=1)) / len(cases)
+
+    explanation = math.nan
+    if found := their_explanations(peer, singles):
+        seconds, finished = found
+        for evidence, answer in finished:
+            np.testing.assert_allclose(model.explain(evidence).log_probability, answer, rtol=1e-9)
+        explanation = seconds / least(lambda: [model.explain(evidence) for evidence, _ in finished])
+    return {
+        "pyAgrum, ms a case": 1e3 * theirs / SINGLES,
+        "One case": theirs / least(lambda: [model.posteriors(evidence) for evidence in singles]),
+        "A batch": theirs / SINGLES / batch,
+        "Explanation": explanation,
+        "First answer, s": first,
+        "pyAgrum's, s": their_first,
+        "Peak, MB": peak,
+    }
+
+
+def learning() -> str:
+    """One step of EM on alarm: 10,000 cases, with a fifth of the cells missing."""
+    import pandas
+
+    warm_up()
+    network = bp.read(public_networks()["alarm"])
+    cases, start = draw_cases(bp.compile(network), 10_000, 0.8), as_pyagrum(network)
+    frame = pandas.DataFrame([as_evidence(network, case) for case in cases], columns=network.names)
+    ours, fitted = timed(lambda: bp.learn(network, frame, prior=1, steps=1))
+    learner = pyagrum.BNLearner(frame.fillna("?"), start, ["?"])
+    learner.setNumberOfThreads(1)
+    learner.useSmoothingPrior(1)
+    learner.useEMWithRateCriterion(1e-9, 0)
+    learner.EMsetMaxIter(1)
+    theirs, wanted = timed(lambda: learner.learnParameters(start))
+    tables = zip(fitted.factors, bp.from_pyagrum(wanted).factors, strict=True)
+    gap = max(abs(np.sort(a.floats) - np.sort(b.floats)).max() for a, b in tables)
+    return (
+        f"One EM step: {ours:.3f} s against {theirs:.1f} s, {theirs / ours:.0f} times faster. "
+        f"The tables differ by {gap:.1g}."
     )
-
-    batch, single, baseline = [], [], []
-    for _ in range(REPEATS):
-        baseline.append(seconds_each(lambda: [agrum(e) for e in singles], len(singles)))
-        ours = seconds_each(lambda: model.posteriors_batch(cases, threads=1), len(cases))
-        batch.append(baseline[-1] / ours)
-        ours = seconds_each(lambda: [model.posteriors(e) for e in singles], len(singles))
-        single.append(baseline[-1] / ours)
-    # pgmpy takes seconds a case, or runs out of memory, on the largest networks.
-    slower = "not run"
-    if small:
-        np.testing.assert_allclose(pgmpy(singles[0]), answers[0], atol=1e-9)
-        taken = seconds_each(lambda: [pgmpy(e) for e in singles[:5]], 5)
-        slower = f"{taken / statistics.median(baseline):.0f}"
-    ratios = [f"{statistics.median(r):.1f} ({min(r):.1f} to {max(r):.1f})" for r in (batch, single)]
-    cells = [path.stem, f"{len(model.circuit):,}", f"{1e3 * statistics.median(baseline):.3g} ms"]
-    return f"| {' | '.join([*cells, *ratios, slower, f'{compiled:.2f} s', f'{peak:.0f} MB'])} |"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    default = Path(__file__).resolve().parents[2] / "shared/data/networks"
-    parser.add_argument("--networks", type=Path, default=default)
-    parser.add_argument("names", nargs="*", default=NETWORKS)
-    options = parser.parse_args()
-    print("| Network | Tokens | pyAgrum | Batch, × faster | One case, × faster ", end="")
-    print("| pgmpy, × slower | Compile | Peak memory |\n" + "|---" * 8 + "|")
-    # A process for each network, so that the peak memory is its own.
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for row in pool.map(measure, (options.networks / f"{name}.bif" for name in options.names)):
-            print(row, flush=True)
+    names = sys.argv[1:] or [*public_networks(), "learning"]
+    networks, batches = [name for name in names if name != "learning"], []
+    show = partial(print, flush=True)
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        for name, row in zip(networks, pool.map(measure, networks), strict=True):
+            if not batches:
+                show(f"| Network | {' | '.join(row)} |\n{'|---' * (1 + len(row))}|")
+            cells = (
+                f"{v:,.0f}" if v >= 10 else f"{v:.2g}".replace("nan", "") for v in row.values()
+            )
+            show(f"| {name} | {' | '.join(cells)} |")
+            batches.append(row["A batch"])
+    if batches:
+        show(f"A batch, geometric mean: {statistics.geometric_mean(batches):.0f} times faster.")
+    if "learning" in names:
+        show(learning())
 
 
 if __name__ == "__main__":

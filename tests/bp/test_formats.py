@@ -139,7 +139,7 @@ def test_uai_instances_give_their_published_marginals(name):
 
 def test_a_network_past_the_limit_is_refused_and_offered_loopy():
     with pytest.raises(bp.TooLarge, match="--loopy"):
-        bp.compile(bp.read(shared("networks/munin1.bif")))
+        bp.compile(bp.read(shared("networks/munin1.bif")), 5_000_000)
 
 
 def test_the_other_public_files():

@@ -51,9 +51,7 @@ def test_the_attention_maps_of_the_symbol_models(task):
         interpret.logit_attribution(model, inputs, nn.Linear(shape.d_model, 1))
 
 
-@pytest.mark.parametrize(
-    "model", [preisach.PALTransformer(4, 2), nn.TransformerEncoderLayer(4, 2, batch_first=True)]
-)
+@pytest.mark.parametrize("model", [preisach.PALTransformer(4, 2), nn.GRU(4, 4)])
 def test_a_model_of_another_kind_is_refused(model):
     inputs = [torch.randn(1, 3, 4)]
     with pytest.raises(InputError, match="shows no attention weights"):

@@ -133,3 +133,14 @@ def build_circuit(network: Network, plan: Plan) -> Circuit:
     outputs, (total,) = replay(plan, network, factors, indicators, gates.multiply, gates.add)
     depth = gates.depth[: gates.count]
     return sorted_by_depth(gates.kind, gates.left, gates.right, depth, logs, outputs, total)[0]
+
+
+def up_to_the_total(circuit: Circuit) -> tuple[NDArray[np.int8], Ids, Ids]:
+    """The kinds and operands of the leaves, and of the gates that the total needs."""
+    needed = np.zeros(len(circuit), bool)
+    needed[: len(circuit.leaf_logs)] = needed[circuit.total] = True
+    for first, last in zip(circuit.stages[-2:0:-1], circuit.stages[:1:-1], strict=True):
+        gates = first + np.flatnonzero(needed[first:last])
+        needed[circuit.left[gates]] = needed[circuit.right[gates]] = True
+    place = (np.cumsum(needed) - 1).astype(np.int32)
+    return circuit.kind[needed], place[circuit.left[needed]], place[circuit.right[needed]]

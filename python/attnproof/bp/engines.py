@@ -18,6 +18,7 @@ from attnproof.errors import InputError, unknown
 if TYPE_CHECKING:
     from attnproof.bp.contraction.engine import Contractions
     from attnproof.bp.fused import FusedEngine
+    from attnproof.bp.fused.explaining import Explainer
     from attnproof.bp.transformer import GateTransformer
 
 ENGINES = ("dense", "routed", "fused")
@@ -93,6 +94,14 @@ class Engines:
         from attnproof.bp.fused import FusedEngine
 
         return FusedEngine(self.network, self.circuit)
+
+    @cached_property
+    def explainer(self) -> "Explainer | None":
+        """For a network that runs as gates, the quick way to explain all variables at once."""
+        from attnproof.bp.fused.explaining import Explainer
+
+        usable = self.by_gates and self.circuit.total >= len(self.circuit.leaf_logs)
+        return Explainer(self.network, self.circuit) if usable else None
 
     @cached_property
     def contractions(self) -> "Contractions":

@@ -162,7 +162,7 @@ class Model:
         if not indices or len(indices) > 60:
             raise InputError(f"a joint posterior takes 1 to 60 variables, not {len(indices)}")
         _check_result(prod(self.network.sizes[v] for v in indices), "this joint posterior")
-        case, _ = model._case(evidence)
+        case = model._case(evidence)
         return _possible(questions.joint(model.engines.contractions, case, indices), evidence)
 
     def explain(
@@ -173,19 +173,21 @@ class Model:
         By default those are all that are neither observed nor hidden. Of several assignments that
         tie, it gives one, and the same one each time.
         """
-        from attnproof.bp.contraction import questions
+        engines, network = self.intervened(do, evidence).engines, self.network
+        (case,), soft, log_scale = split_evidence(network, evidence)
+        unseen = [v for v, state in enumerate(case.tolist()) if state == UNOBSERVED]
+        declared = [v for v in unseen if network.names[v] not in network.hidden]
+        chosen = declared if over is None else self._indices(over)
+        if chosen == unseen and engines.explainer:
+            found = engines.explainer.best(case, soft)
+        else:
+            from attnproof.bp.contraction import questions
 
-        model, network = self.intervened(do, evidence), self.network
-        case, log_scale = model._case(evidence)
-        if over is None:
-            known = {
-                name for name, seen in (evidence or {}).items() if not isinstance(seen, Mapping)
-            }
-            over = [name for name in network.declared if name not in known]
-        found = questions.explanation(model.engines.contractions, case, self._indices(over))
+            tables = engines.contractions
+            found = questions.explanation(tables, tables.case(case, soft), chosen)
         states, log_mass = _possible(found, evidence)
-        assignment = {v: network.variables[v][s] for v, s in zip(over, states, strict=True)}
-        return Explanation(assignment, log_mass + log_scale - self.log_partition)
+        named = {network.names[v]: network.variables[network.names[v]][states[v]] for v in chosen}
+        return Explanation(named, log_mass + log_scale - self.log_partition)
 
     def sample(
         self,
@@ -206,7 +208,7 @@ class Model:
                 raise InputError(f"{name} must be a whole number of at least 0, not {number!r}")
         _check_result(count * len(self.network.sizes), "this sample")
         model, rng = self.intervened(do, evidence), np.random.default_rng(seed)
-        case, _ = model._case(evidence)
+        case = model._case(evidence)
         return _possible(questions.samples(model.engines.contractions, case, count, rng), evidence)
 
     def diagnose(
@@ -278,9 +280,9 @@ class Model:
         marginals, log_mass = self.engines.run(rows, soft, engine, threads)
         return marginals, log_mass - (self.log_partition if self.log_partition > -np.inf else 0)
 
-    def _case(self, evidence: Evidence | None) -> tuple["Case", float]:
-        states, soft, log_scale = split_evidence(self.network, evidence)
-        return self.engines.contractions.case(states[0], soft), log_scale
+    def _case(self, evidence: Evidence | None) -> "Case":
+        states, soft, _ = split_evidence(self.network, evidence)
+        return self.engines.contractions.case(states[0], soft)
 
     def _indices(self, names: Sequence[str]) -> list[int]:
         if isinstance(names, str) or not hasattr(names, "__len__"):

@@ -3,8 +3,8 @@
 import importlib.util
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from types import ModuleType
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from attnproof.core.checker import Checker, Verdict

@@ -13,8 +13,8 @@ from attnproof.core.checker import Verdict, own_checker, read_certificate
 from attnproof.errors import CheckFailed, InputError
 from attnproof.files import StrPath
 from attnproof.forward.certificate import FORMAT, as_tolerance, check_call, packed
-from attnproof.forward.recorder import Escapes
 from attnproof.forward.tracing import watching_layers
+from attnproof.nn.unfused import Unfused
 from attnproof.rationals import parse_exact
 
 #: They compute nothing, so they are never the cause of a difference.
@@ -125,7 +125,7 @@ def _activations(
                 )
             found[name] = tensor.double().nan_to_num(1e300, 1e300, -1e300)
 
-    with torch.no_grad(), watching_layers(module, see), Escapes():
+    with torch.no_grad(), watching_layers(module, see), Unfused():
         module(*args, **kwargs)
     if not found:
         raise InputError(

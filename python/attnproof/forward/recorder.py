@@ -10,7 +10,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
@@ -19,6 +18,7 @@ from attnproof.forward import layer_rules, rearranging, rules
 from attnproof.forward.memory import Memory, Traced, Untraceable, address
 from attnproof.forward.program import Value
 from attnproof.forward.rules import Unsupported
+from attnproof.nn.unfused import Unfused
 
 _RULES = rules.RULES | layer_rules.RULES
 
@@ -206,11 +206,10 @@ def _infinities_are_masks(name: str, arguments_finite: bool, result: Tensor) -> 
     return name in allowed and bool((result.isfinite() | result.isneginf()).all())
 
 
-class Escapes(TorchFunctionMode):
-    """Watches the ways out of PyTorch that pass no operation. Any such mode also keeps PyTorch's
-    transformer layers off their fused path, which is one operation with no parts to follow."""
+class Escapes(Unfused):
+    """Watches the ways out of PyTorch that pass no operation."""
 
-    def __init__(self, recorder: Recorder | None = None) -> None:
+    def __init__(self, recorder: Recorder) -> None:
         super().__init__()
         self.recorder = recorder
 
@@ -221,6 +220,6 @@ class Escapes(TorchFunctionMode):
         args: Sequence[Any] = (),
         kwargs: Mapping[str, Any] | None = None,
     ) -> Any:
-        if self.recorder and func in (Tensor.tolist, Tensor.numpy, Tensor.__array__):
+        if func in (Tensor.tolist, Tensor.numpy, Tensor.__array__):
             self.recorder.refuse_escape(args[0], func.__name__)
         return func(*args, **(kwargs or {}))

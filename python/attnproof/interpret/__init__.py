@@ -1,4 +1,4 @@
-"""Probes for any model whose activations are named by `attnproof.nn.Tap`."""
+"""Probes for any model. An activation is a submodule's output, or an `attnproof.nn.Tap`."""
 
 from attnproof.interpret.activations import capture, patched, recording, tap_names
 from attnproof.interpret.attribution import logit_attribution, logit_lens

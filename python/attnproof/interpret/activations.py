@@ -7,11 +7,14 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.utils._pytree import tree_flatten, tree_unflatten
 
 from attnproof.errors import InputError, unknown
 from attnproof.nn import Tap
+from attnproof.nn.unfused import Unfused
 
-Inputs = Sequence[Any]
+#: A model's arguments: a list of them, or a dict by name.
+Inputs = Sequence[Any] | Mapping[str, Any]
 Edit = Callable[[Tensor], Tensor]
 
 
@@ -24,21 +27,46 @@ def tap_names(model: nn.Module) -> list[str]:
 def patched(model: nn.Module, edits: Mapping[str, Edit]) -> Iterator[None]:
     """A `with` block in which activations of `model` are replaced.
 
-    `edits` is {tap name: function}. Each function gets the activation, and returns a tensor of the
+    `edits` is {name: function}, and a name is the path of a tap or of any other submodule. Each
+    function gets that module's output, or the first tensor of several, and returns a tensor of the
     same shape to take its place. Raises InputError for an unknown name.
     """
-    names = tap_names(model)
+    modules = _probed_modules(model)
     with ExitStack() as hooks:
         for name, edit in edits.items():
-            if name not in names:
-                raise InputError(unknown("activation", name, names))
-            hook = model.get_submodule(name).register_forward_hook(partial(_apply, edit))
-            hooks.callback(hook.remove)
+            if name not in modules:
+                raise InputError(_why_not(model, name, modules))
+            hooks.enter_context(modules[name].register_forward_hook(partial(_apply, edit)))
+        if not all(isinstance(modules[name], Tap) for name in edits):
+            hooks.enter_context(Unfused())
         yield
 
 
-def _apply(edit: Edit, module: nn.Module, inputs: object, output: Tensor) -> Tensor:
-    return edit(output)
+def _probed_modules(model: nn.Module) -> dict[str, nn.Module]:
+    """All but those that are never called: lists, and the last map of PyTorch's attention."""
+    named = dict(model.named_modules())
+    idle = [m.out_proj for m in named.values() if isinstance(m, nn.MultiheadAttention)]
+    return {
+        name: module
+        for name, module in named.items()
+        if name and type(module).forward is not nn.Module.forward and module not in idle
+    }
+
+
+def _why_not(model: nn.Module, name: str, modules: Iterable[str]) -> str:
+    if name and name in dict(model.named_modules()):
+        return (
+            f"{name} is never called as a module, so it has no output. Name a part, or its owner."
+        )
+    return unknown("activation", name, tap_names(model) or modules)
+
+
+def _apply(edit: Edit, module: nn.Module, inputs: object, output: object) -> object:
+    leaves, structure = tree_flatten(output)
+    for k, leaf in enumerate(leaves):
+        if isinstance(leaf, Tensor):
+            return tree_unflatten([*leaves[:k], edit(leaf), *leaves[k + 1 :]], structure)
+    return output
 
 
 @contextmanager
@@ -65,23 +93,27 @@ def capture(
 ) -> tuple[Tensor, dict[str, Tensor]]:
     """Runs `model`, and returns its output and {name: activation}.
 
-    `inputs` lists the model's arguments, as in `[x]`. `names` chooses the activations, by default
-    all. A layer that runs several times gives its last value. Raises InputError if the model has no
-    activation of a given name, or never computes it.
+    `inputs` lists the model's arguments, as in `[x]`, or names them in a dict. `names` chooses the
+    activations: by default all taps, or in a model with none, all submodules. A layer that runs
+    several times gives its last value. Raises InputError if the model has no activation of a given
+    name, or never computes it.
     """
-    _check_inputs(inputs)
-    with recording(model, tap_names(model) if names is None else names) as values:
-        output = model(*inputs)
+    every = tap_names(model) or _probed_modules(model)
+    with recording(model, every if names is None else names) as values:
+        output = run(model, inputs)
     if names is not None and (idle := [name for name, seen in values.items() if not seen]):
         raise InputError(f"the model never computed the activation {idle[0]!r} on these inputs")
     if names is None and not values:
-        raise InputError(f"{type(model).__name__} marks no activation with attnproof.nn.Tap")
+        raise InputError(f"{type(model).__name__} has no submodule, and no attnproof.nn.Tap")
     return output, {name: seen[-1] for name, seen in values.items() if seen}
 
 
-def _check_inputs(inputs: Inputs) -> None:
-    """A bare tensor would be unpacked, with each of its rows for an argument."""
+def run(model: nn.Module, inputs: Inputs) -> Any:
+    """Refuses a bare tensor, which would be unpacked with each of its rows for an argument."""
+    if isinstance(inputs, Mapping):
+        return model(**inputs)
     if not isinstance(inputs, Sequence) or isinstance(inputs, str):
         raise InputError(
             f"inputs must list the model's arguments, as in [x]; got {type(inputs).__name__}"
         )
+    return model(*inputs)

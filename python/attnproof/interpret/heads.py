@@ -1,7 +1,7 @@
 """What attention heads look at, what they write, and what is lost without them."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 
 import torch
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from attnproof.errors import InputError, unknown
 from attnproof.interpret.activations import Edit, Inputs, capture, patched
+from attnproof.interpret.torch_attention import editing_heads, seeing_weights, torch_attentions
 from attnproof.nn import SelfAttention, Tap
 
 
@@ -25,20 +26,22 @@ def attention_maps(model: nn.Module, inputs: Inputs) -> dict[str, Tensor]:
     """For each attention module of `model`, its weights (batch, heads, queries, keys).
 
     `inputs` lists the model's arguments. A symbol-invariant model has a row for each stream in
-    place of the batch. It reads the taps called `pattern` or `weights`, and raises InputError if
-    there are none.
+    place of the batch. It reads the taps called `pattern` or `weights`, and each
+    `nn.MultiheadAttention`. Raises InputError if there are none.
     """
-    names = {
-        module: name for module, (name, _) in _taps_called(model, "pattern", "weights").items()
-    }
-    if not names:
+    taps = {module: name for module, (name, _) in _taps_called(model, "pattern", "weights").items()}
+    if not taps and not torch_attentions(model):
         raise InputError(
-            f"{type(model).__name__} shows no attention weights: it has no attnproof.nn.Tap called "
-            "`pattern` or `weights`. Preisach attention has no such weights, and torch's own "
-            "layers have no taps."
+            f"{type(model).__name__} shows no attention weights: it has no nn.MultiheadAttention, "
+            "and no attnproof.nn.Tap called `pattern` or `weights`. Preisach attention has no such "
+            "weights."
         )
-    seen = capture(model, inputs, names.values())[1]
-    return {module: seen[name] for module, name in names.items()}
+    maps: dict[str, Tensor] = {}
+    with ExitStack() as hooks:
+        for path, attention in torch_attentions(model).items():
+            hooks.enter_context(seeing_weights(attention, maps, path))
+        seen = capture(model, inputs, taps.values())[1]
+    return {module: seen[name] for module, name in taps.items()} | maps
 
 
 def ablate_heads(
@@ -50,22 +53,36 @@ def ablate_heads(
     the heads write their mean over the batch instead, which keeps the later layers nearer to what
     they were trained on.
 
-    The module needs a tap `mixed` with a `head_axis`, as `SelfAttention` and `PreisachAttention`
-    have. Any other module, or a head that is not there, raises InputError.
+    The module is an `nn.MultiheadAttention`, or has a tap `mixed` with a `head_axis`, as
+    `SelfAttention` and `PreisachAttention` have. Any other module, or a head that is not there,
+    raises InputError.
     """
-    taps = _taps_called(model, "mixed")
+    taps, own = _taps_called(model, "mixed"), torch_attentions(model)
     edits: dict[str, Edit] = {}
+    blocks = []
     for module, chosen in heads.items():
+        if module in own:
+            edit = partial(_silenced, module, 2, _head_numbers(chosen), mean)
+            blocks.append(editing_heads(own[module], edit))
+            continue
         if module not in taps:
             raise InputError(
-                f"{unknown('attention module', module, taps)} Heads can be ablated only in a "
-                "module with a tap called `mixed`."
+                f"{unknown('attention module', module, [*taps, *own])} Heads can be ablated only "
+                "in an nn.MultiheadAttention, or in a module with a tap called `mixed`."
             )
         name, tap = taps[module]
         if tap.head_axis is None:
             raise InputError(f"{name} does not say where its heads are: make it Tap(head_axis=...)")
         edits[name] = partial(_silenced, name, tap.head_axis, _head_numbers(chosen), mean)
-    return patched(model, edits)
+    return _together([patched(model, edits), *blocks])
+
+
+@contextmanager
+def _together(blocks: list[AbstractContextManager[None]]) -> Iterator[None]:
+    with ExitStack() as stack:
+        for block in blocks:
+            stack.enter_context(block)
+        yield
 
 
 def _head_numbers(chosen: Iterable[int]) -> list[int]:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from attnproof.errors import InputError
-from attnproof.interpret.activations import Inputs, capture, patched
+from attnproof.interpret.activations import Inputs, capture, patched, run
 
 
 @torch.no_grad()
@@ -52,6 +52,6 @@ def activation_patching(
     shares = []
     for index in range(donor.shape[axis]) if indices is None else indices:
         with patched(model, {tap: partial(restore, index)}):
-            change = metric(model(*corrupted)) - baseline
+            change = metric(run(model, corrupted)) - baseline
         shares.append((change * gap).sum() / gap.square().sum())
     return torch.stack(shares)

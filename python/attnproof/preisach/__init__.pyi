@@ -1,6 +1,5 @@
 from .fitting import fit as fit
 from .hysteresis import Hysteresis as Hysteresis
-from .layers import PAL as PAL
 from .layers import PreisachAttention as PreisachAttention
 from .layers import VectorPreisachAttention as VectorPreisachAttention
 from .measurements import Measurement as Measurement
@@ -8,8 +7,11 @@ from .operator import extrema as extrema
 from .operator import scan as scan
 from .outliers import drop_outliers as drop_outliers
 from .outliers import find_outliers as find_outliers
+from .pal import PAL as PAL
 from .range_heads import RangeHeads as RangeHeads
 from .reading import read_measurement as read_measurement
+from .stepping import Step as Step
+from .stepping import reset as reset
 from .storage import load as load
 from .storage import save as save
 from .transformer import PALTransformer as PALTransformer

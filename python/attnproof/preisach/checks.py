@@ -44,6 +44,27 @@ def check_shapes(u: Tensor, levels: Tensor, measure: Tensor) -> tuple[int, ...]:
         ) from None
 
 
+def check_token(x: Tensor, width: int) -> None:
+    if not isinstance(x, Tensor) or x.ndim != 2 or x.shape[1] != width:
+        found = tuple(x.shape) if isinstance(x, Tensor) else type(x).__name__
+        raise InputError(f"a step takes one token, (batch, {width}); got {found}")
+
+
+def check_sequence(x: Tensor, width: int, padding_mask: Tensor | None) -> None:
+    for name, given in (("the input", x), ("padding_mask", padding_mask)):
+        if not isinstance(given, Tensor | None):
+            raise InputError(f"{name} must be a tensor, not {type(given).__name__}")
+    if x.ndim != 3 or x.shape[2] != width:
+        raise InputError(f"the input must be (batch, n, {width}); got {tuple(x.shape)}")
+    if padding_mask is not None and (
+        padding_mask.shape != x.shape[:2] or padding_mask.dtype != torch.bool
+    ):
+        raise InputError(
+            f"padding_mask must be {tuple(x.shape[:2])} booleans, true at padding; "
+            f"got {tuple(padding_mask.shape)} of {padding_mask.dtype}"
+        )
+
+
 def check_orientation(measure: Tensor) -> None:
     """Refuses a measure that has weights, but none that the scan would count."""
     weights = measure.detach()

@@ -54,7 +54,7 @@ def scan(u: Tensor, levels: Tensor, measure: Tensor, relays: Relays = "hard") ->
     y = _scan_rows(
         rows, grid if relays == "smooth" else grid.detach(), tables, which, relays == "smooth"
     )
-    if relays == "straight-through" and (rows.requires_grad or _needs_portable(rows, grid)):
+    if relays == "straight-through" and (rows.requires_grad or needs_portable(rows, grid)):
         surrogate = _scan_rows(rows, grid, tables.detach(), which, True)
         y = y + (surrogate - surrogate.detach())
     return y.view(*leading, u.shape[-1]).to(dtype)
@@ -85,7 +85,7 @@ def _widest(device: torch.device) -> torch.dtype:
     return torch.float32 if device.type == "mps" else torch.float64
 
 
-def _needs_portable(u: Tensor, levels: Tensor, *others: Tensor) -> bool:
+def needs_portable(u: Tensor, levels: Tensor, *others: Tensor) -> bool:
     """The compiled scan has one derivative: a backward pass to `u` and the tables. To any other,
     such as that of `torch.func.jvp`, torch would answer zero."""
     return (
@@ -96,7 +96,7 @@ def _needs_portable(u: Tensor, levels: Tensor, *others: Tensor) -> bool:
 
 
 def _scan_rows(u: Tensor, levels: Tensor, tables: Tensor, which: Tensor, smooth: bool) -> Tensor:
-    if u.device.type == "cpu" and not _needs_portable(u, levels, tables):
+    if u.device.type == "cpu" and not needs_portable(u, levels, tables):
         trains = torch.is_grad_enabled() and (u.requires_grad or tables.requires_grad)
         y: Tensor = preisach_scan(u, levels, tables, which, smooth, trains)[0]
         return y

@@ -24,7 +24,7 @@ def portable_scan(u: Tensor, levels: Tensor, tables: Tensor, which: Tensor, smoo
     falling = keys < other
     high, low = torch.where(falling, other, keys), torch.where(falling, keys, other)
     row = which.unsqueeze(1)
-    weight = _enclosed(tables, row, high, low) if smooth else tables[row, (high + 1) // 2, low // 2]
+    weight = enclosed(tables, row, high, low) if smooth else tables[row, (high + 1) // 2, low // 2]
     y = torch.where(falling, -weight, weight)
     # Each round doubles the number of ancestors whose steps a sample has added up.
     for _ in range(u.shape[1].bit_length()):
@@ -60,7 +60,7 @@ def _lower(keys: Tensor, later: Tensor, earlier: Tensor) -> Tensor:
     return torch.where(keys.gather(1, earlier) < keys.gather(1, later), earlier, later)
 
 
-def _enclosed(tables: Tensor, row: Tensor, high: Tensor, low: Tensor) -> Tensor:
+def enclosed(tables: Tensor, row: Tensor, high: Tensor, low: Tensor) -> Tensor:
     a, b = (key.detach().long().clamp(max=tables.shape[1] - 3) for key in (high, low))
     f, g = high - a, low - b
     upper, lower = tables[row, a + 2, a], tables[row, b + 2, b]

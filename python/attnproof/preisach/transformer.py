@@ -1,6 +1,6 @@
 """The PAL-Transformer: a pre-norm transformer with Preisach attention."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -8,8 +8,11 @@ from torch import Tensor, nn
 from attnproof.errors import InputError
 from attnproof.nn import Tap, sinusoids
 from attnproof.nn.arguments import check_counts
-from attnproof.preisach.layers import Levels, PreisachAttention, check_sequence
+from attnproof.preisach.checks import check_sequence, check_token
+from attnproof.preisach.layers import PreisachAttention
 from attnproof.preisach.operator import Relays
+from attnproof.preisach.pal import Device, Levels
+from attnproof.preisach.stepping import STATE_SIZE, State
 
 
 class StreamState(NamedTuple):
@@ -24,14 +27,26 @@ class PALBlock(nn.Module):
     backwards. Tap: `out`."""
 
     def __init__(
-        self, d_model: int, heads: int, levels: Levels, hidden: int, causal: bool, relays: Relays
+        self,
+        d_model: int,
+        heads: int,
+        levels: Levels,
+        hidden: int,
+        causal: bool,
+        relays: Relays,
+        **factory: Any,
     ) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(d_model)
-        self.attention = PreisachAttention(d_model, heads, levels, relays)
-        self.backwards = None if causal else PreisachAttention(d_model, heads, levels, relays)
+        self.norm = nn.LayerNorm(d_model, **factory)
+        self.attention = PreisachAttention(d_model, heads, levels, relays, **factory)
+        self.backwards = (
+            None if causal else PreisachAttention(d_model, heads, levels, relays, **factory)
+        )
         self.feed_forward = nn.Sequential(
-            nn.LayerNorm(d_model), nn.Linear(d_model, hidden), nn.ReLU(), nn.Linear(hidden, d_model)
+            nn.LayerNorm(d_model, **factory),
+            nn.Linear(d_model, hidden, **factory),
+            nn.ReLU(),
+            nn.Linear(hidden, d_model, **factory),
         )
         self.out = Tap()
 
@@ -46,10 +61,18 @@ class PALBlock(nn.Module):
     def stream(
         self, x: Tensor, state: Tensor | None, padding_mask: Tensor | None
     ) -> tuple[Tensor, Tensor]:
-        if self.backwards is not None:
-            raise InputError("an encoder reads ahead, so it cannot stream. Use causal=True.")
+        self.require_causal()
         attended, state = self.attention.stream(self.norm(x), state, padding_mask)
         return self._feed(x + attended), state
+
+    def step(self, x: Tensor, state: State) -> tuple[Tensor, State]:
+        self.require_causal()
+        attended, state = self.attention.step(self.norm(x), state)
+        return self._feed((x + attended).unsqueeze(1))[:, 0], state
+
+    def require_causal(self) -> None:
+        if self.backwards is not None:
+            raise InputError("an encoder reads ahead, so it cannot stream. Use causal=True.")
 
     def _feed(self, x: Tensor) -> Tensor:
         result: Tensor = self.out(x + self.feed_forward(x))
@@ -76,15 +99,18 @@ class PALTransformer(nn.Module):
         causal: bool = True,
         positions: bool = False,
         relays: Relays = "smooth",
+        device: Device = None,
+        dtype: torch.dtype | None = None,
     ) -> None:
         super().__init__()
         hidden = 4 * d_model if hidden is None else hidden
         check_counts(d_model=d_model, layers=layers, hidden=hidden)
         self.d_model, self.positions = d_model, positions
         self.layers = nn.ModuleList(
-            PALBlock(d_model, heads, levels, hidden, causal, relays) for _ in range(layers)
+            PALBlock(d_model, heads, levels, hidden, causal, relays, device=device, dtype=dtype)
+            for _ in range(layers)
         )
-        self.norm = nn.LayerNorm(d_model)
+        self.norm = nn.LayerNorm(d_model, device=device, dtype=dtype)
 
     def forward(self, x: Tensor, padding_mask: Tensor | None = None) -> Tensor:
         """From tokens `x` (batch, n, d_model) to the same shape.
@@ -118,6 +144,33 @@ class PALTransformer(nn.Module):
             x, stack = layer.stream(x, None if state is None else state.stacks[depth], padding_mask)
             stacks.append(stack)
         return self.norm(x), StreamState(lengths, tuple(stacks))
+
+    def initial_state(self, batch: int, size: int = STATE_SIZE) -> State:
+        """The state for `step`: how many tokens each row has had, and then each layer's, with at
+        most `size` numbers a head. Raises InputError for an encoder."""
+        parts: list[Tensor] = []
+        for layer in self.layers:
+            assert isinstance(layer, PALBlock)
+            layer.require_causal()
+            parts += layer.attention.initial_state(batch, size)
+        return parts[1].new_zeros(batch), *parts
+
+    def step(self, x: Tensor, state: State) -> tuple[Tensor, State]:
+        """One token `x` (batch, d_model): its output, of the same shape, and the new state.
+
+        The old state is left as it was. Raises InputError for the state of another model or batch.
+        """
+        check_token(x, self.d_model)
+        if len(state) != 1 + 2 * len(self.layers) or state[0].shape != x.shape[:1]:
+            raise InputError("the state is from a model or a batch of another size")
+        if self.positions:
+            x = x + sinusoids(state[0], self.d_model).to(x.dtype)
+        parts = [state[0] + 1]
+        for depth, layer in enumerate(self.layers):
+            assert isinstance(layer, PALBlock)
+            x, own = layer.step(x, state[1 + 2 * depth : 3 + 2 * depth])
+            parts += own
+        return self.norm(x), tuple(parts)
 
     def _embed(
         self, x: Tensor, padding_mask: Tensor | None, state: StreamState | None

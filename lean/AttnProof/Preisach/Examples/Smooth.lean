@@ -27,22 +27,35 @@ theorem lowest_relay_is_on : (1 : Rat) ≤ smoothRelay 1 0 [3 / 2, 5 / 4] := by
     (fun _ _ _ => Rat.le_refl) (fun _ _ => ⟨⟨1, rfl⟩, ⟨2, rfl⟩⟩) (by decide +kernel)
   exact Rat.le_trans (by decide +kernel) between.1
 
-def ringDown : List Rat := [2, 0, 19 / 10, 1 / 10, 18 / 10, 2 / 10, 14 / 10, 6 / 10]
+def ringDown : List Rat := [2, 0, 19 / 10, 1 / 10, 18 / 10]
 
-/-- By evaluation: of eight nested entries, six are left. -/
-theorem two_are_forgotten : memory 2 2 4 ringDown = [2, 0, 18 / 10, 2 / 10, 14 / 10, 6 / 10] := by
-  decide +kernel
+theorem four_fit : Memory (2 : Rat) 1 [2, 0, 19 / 10, 1 / 10] [2, 0, 19 / 10, 1 / 10] := by
+  have grow {u s : List Rat} (x : Rat) (t : List Rat) (reached : Memory 2 1 u s)
+      (fits : stack (s ++ [x]) = t ∧ t.length ≤ 4) : Memory 2 1 (u ++ [x]) t :=
+    fits.1 ▸ .fits x reached (fits.1 ▸ fits.2)
+  have one := grow 2 [2] .start (by decide +kernel)
+  have two := grow 0 [2, 0] one (by decide +kernel)
+  exact grow (1 / 10) _ (grow (19 / 10) [2, 0, 19 / 10] two (by decide +kernel)) (by decide +kernel)
 
-theorem state_is_small : (memory 2 2 4 ringDown).length ≤ 6 :=
-  memory_is_bounded 2 2 (by decide) ringDown
+/-- With one bin there is room for four entries, so the fifth makes it forget a loop. -/
+theorem one_loop_is_forgotten : Memory 2 1 ringDown [19 / 10, 1 / 10, 18 / 10] :=
+  .forgets (18 / 10) [] 2 0 (19 / 10) (19 / 10) [1 / 10, 18 / 10] four_fit (by decide +kernel)
+    (by decide +kernel) (by decide +kernel) (.inr (by decide +kernel))
 
-theorem nothing_is_forgotten : memory 2 8 4 ringDown = stack ringDown :=
-  memory_is_exact_while_shallow 2 4 (by decide +kernel)
+theorem state_is_small : [(19 / 10 : Rat), 1 / 10, 18 / 10].length ≤ 4 :=
+  memory_is_bounded one_loop_is_forgotten
 
-/-- With 960 bins the bound is 7/240, where the output spans 7. -/
+theorem there_was_a_loop : ∃ before a b c after, stack ringDown = before ++ a :: b :: c :: after ∧
+    binOf ((2 : Rat) / (1 : Nat)) a 1 = binOf ((2 : Rat) / (1 : Nat)) c 1 ∧ 2 ≤ after.length :=
+  memory_has_a_loop_to_forget 2 (by decide) (by decide +kernel)
+
+theorem nothing_is_forgotten : [2, 0, 19 / 10, 1 / 10] = stack [(2 : Rat), 0, 19 / 10, 1 / 10] :=
+  memory_is_exact_while_shallow four_fit (by decide +kernel)
+
+/-- With the 1,020 bins of the default state, the bound is 7/255, where the output spans 7. -/
 theorem error_is_small :
-    abs (recall weights (memory 2 64 960 ringDown) - smoothPal weights ringDown) ≤ 7 / 240 :=
-  Rat.le_trans (memory_error weights 64 (by decide) (by decide +kernel) (by decide +kernel))
-    (by decide +kernel)
+    abs (recall weights (stack ([] ++ [3 / 2])) - smoothPal weights ([] ++ [3 / 2])) ≤ 7 / 255 :=
+  Rat.le_trans (memory_error weights (top := 2) (bins := 1020) (by decide) (by decide +kernel)
+    (by decide +kernel) (.fits (3 / 2) .start (by decide +kernel))) (by decide +kernel)
 
 end AttnProof.Preisach.Examples.Smooth

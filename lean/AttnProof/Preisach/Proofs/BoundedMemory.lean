@@ -10,8 +10,8 @@ single steps do not add up: each side is within one rounding of the same value.
 namespace AttnProof.Preisach.BoundedMemory
 open Extrema Swings Lean.Grind
 
-variable {R : Type} [OrderedField R] {bin : R → Nat} {exact bins : Nat} {up : Bool}
-  {width x y a : R} {s : List R}
+variable {R : Type} [OrderedField R] {bin : R → Nat} {size bins : Nat} {up : Bool}
+  {width x y a : R} {u s : List R}
 
 theorem binOf_le (width x : R) (bins : Nat) : binOf width x bins ≤ bins - 1 := by
   induction bins with
@@ -42,77 +42,65 @@ theorem binOf_near (nonneg : 0 ≤ width) (low : 0 ≤ x) (high : x ≤ (bins : 
       grind only [Near]
     next short => exact ih (Std.le_of_lt (Std.not_le.mp short))
 
-/-- Each entry has outlasted all later ones. -/
-def Kept (bin : R → Nat) (exact : Nat) (up : Bool) : List R → Prop
-  | [] => True
-  | entry :: later => (∀ y ∈ later, outlasts bin exact up entry y) ∧
-    Kept bin (exact - 1) (!up) later
+theorem length_extrema (up : Bool) (u : List R) : (extrema up u).length ≤ u.length := by
+  fun_induction extrema up u <;> simp <;> omega
 
-theorem mem_remember (mem : y ∈ remember bin x exact up s) : y = x ∨ y ∈ s := by
-  induction s generalizing exact up <;> grind [remember]
+theorem nested_stack (u : List R) : Nested true (stack u) := nested true u
 
-theorem Kept.remember (kept : Kept bin exact up s) :
-    Kept bin exact up (remember bin x exact up s) := by
-  induction s generalizing exact up with
-  | nil => exact ⟨nofun, trivial⟩
-  | cons entry s ih =>
-    rw [Preisach.remember]
-    split
-    next lasts => exact ⟨fun y mem => (mem_remember mem).elim (· ▸ lasts) (kept.1 y), ih kept.2⟩
-    · exact ⟨nofun, trivial⟩
+theorem nested_merge {before after : List R} {b c m : R}
+    (nested : Nested up (before ++ a :: b :: c :: after)) (between : Between a m c) :
+    Nested up (before ++ m :: after) := by
+  induction before generalizing up with
+  | nil =>
+    have ⟨first, _, third, rest⟩ := nested
+    rw [Bool.not_not] at third rest
+    refine ⟨fun y mem => ?_, rest⟩
+    have ha := first y (by simp [mem])
+    have hc := third y mem
+    clear nested first third rest
+    cases up <;> grind only [Beyond, Between]
+  | cons entry before ih =>
+    refine ⟨fun y mem => ?_, ih nested.2⟩
+    have beyond : ∀ y ∈ before ++ a :: b :: c :: after, Beyond up entry y := nested.1
+    by_cases same : y = m
+    · have ha := beyond a (by simp)
+      have hc := beyond c (by simp)
+      clear ih nested beyond mem
+      cases up <;> grind only [Beyond, Between]
+    · replace mem : y ∈ before ++ m :: after := mem
+      exact beyond y (by simp [same] at mem; rcases mem with mem | mem <;> simp [mem])
 
-/-- The later entries all lie in different bins. -/
-theorem Kept.length_bins {low high : Nat} (kept : Kept bin 0 up s)
-    (inside : ∀ y ∈ s, low ≤ bin y ∧ bin y < high) : s.length ≤ high - low := by
-  induction s generalizing up low high with
-  | nil => exact Nat.zero_le _
-  | cons entry s ih =>
-    have own := inside entry (.head _)
-    have later (y : R) (mem : y ∈ s) : Beyond up (bin entry) (bin y) :=
-      of_decide_eq_true (kept.1 y mem)
-    rw [List.length_cons]
-    cases up
-    · have := ih (low := bin entry + 1) kept.2 fun y mem =>
-        ⟨later y mem, (inside y (.tail _ mem)).2⟩
-      omega
-    · have := ih (high := bin entry) kept.2 fun y mem => ⟨(inside y (.tail _ mem)).1, later y mem⟩
-      omega
+theorem remembered_nested (state : Remembers bin size u s) : Nested true s := by
+  cases state with
+  | start => trivial
+  | fits => exact nested true _
+  | forgets _ _ _ _ _ _ _ _ parts _ _ between => exact nested_merge (parts ▸ nested_stack _) between
 
-theorem Kept.length (kept : Kept bin exact up s) (small : ∀ y, bin y < bins) :
-    s.length ≤ exact + bins := by
-  induction exact generalizing up s with
-  | zero => simpa using kept.length_bins (low := 0) fun y _ => ⟨Nat.zero_le _, small y⟩
-  | succ exact ih =>
-    cases s with
-    | nil => exact Nat.zero_le _
-    | cons entry s => have := ih kept.2; rw [List.length_cons]; omega
+theorem remembered_length (state : Remembers bin size u s) : s.length ≤ size := by
+  induction state with
+  | start => exact Nat.zero_le _
+  | fits _ _ room => exact room
+  | @forgets _ earlier x _ _ _ _ _ _ _ parts _ _ _ ih =>
+    have grown : (stack (earlier ++ [x])).length ≤ _ := length_extrema true _
+    simp only [parts, List.length_append, List.length_cons, List.length_nil] at grown ⊢
+    omega
 
-theorem kept_foldl (u : List R) :
-    Kept bin exact true (u.foldl (fun state x => remember bin x exact true state) []) ∧
-      ∀ y ∈ u.foldl (fun state x => remember bin x exact true state) [], y ∈ u :=
-  List.foldlRecOn (motive := fun s => Kept bin exact true s ∧ ∀ y ∈ s, y ∈ u) u _ ⟨trivial, nofun⟩
-    fun _ ⟨kept, seen⟩ _ new =>
-      ⟨kept.remember, fun y mem => (mem_remember mem).elim (· ▸ new) (seen y)⟩
-
-/-- Within its exact entries, the rule is the usual wiping. -/
-theorem remember_exact (nested : Nested up s) (room : s.length ≤ exact) :
-    remember bin x exact up s = extrema up (s ++ [x]) := by
-  induction s generalizing exact up with
-  | nil => simp [remember, extrema]
-  | cons entry s ih =>
-    rw [List.length_cons] at room
-    rw [remember, outlasts, if_neg (show exact ≠ 0 by omega)]
-    split
-    next lasts =>
-      rw [List.cons_append, extrema, if_pos (List.forall_mem_append.mpr
-        ⟨nested.1, List.forall_mem_singleton.mpr (of_decide_eq_true lasts)⟩),
-          ih nested.2 (by omega)]
-    next lost =>
-      refine (split (after := [])
-        (List.forall_mem_cons.mpr ⟨mt decide_eq_true lost, fun y mem => ?_⟩) nofun).symm
-      have := nested.1 y mem
-      clear ih nested room
-      cases up <;> grind [Beyond]
+theorem remembered_inside {top : R} (state : Remembers bin size u s)
+    (inside : ∀ x ∈ u, 0 ≤ x ∧ x ≤ top) : ∀ y ∈ s, 0 ≤ y ∧ y ≤ top := by
+  induction state with
+  | start => nofun
+  | fits x _ _ ih =>
+    rw [List.forall_mem_append] at inside
+    exact fun y mem => List.forall_mem_append.mpr ⟨ih inside.1, inside.2⟩ y (mem_of_mem mem)
+  | @forgets _ earlier x before a b c m after _ parts _ _ between ih =>
+    rw [List.forall_mem_append] at inside
+    have grown : ∀ y ∈ stack (earlier ++ [x]), 0 ≤ y ∧ y ≤ top :=
+      fun y mem => List.forall_mem_append.mpr ⟨ih inside.1, inside.2⟩ y (mem_of_mem mem)
+    simp only [parts, List.forall_mem_append, List.forall_mem_cons] at grown ⊢
+    obtain ⟨early, ha, _, hc, late⟩ := grown
+    refine ⟨early, ?_, late⟩
+    clear early late ih inside parts
+    grind only [Between]
 
 theorem stack_concat (u : List R) (x : R) : stack (u ++ [x]) = stack (stack u ++ [x]) := by
   have ⟨⟨_, between⟩, loops, first, firstLoop⟩ := stack_ignores (T := R)
@@ -126,84 +114,102 @@ theorem stack_concat (u : List R) (x : R) : stack (u ++ [x]) = stack (stack u ++
 variable (mono : ∀ x y, x ≤ y → bin x ≤ bin y)
 include mono
 
-theorem beyond_of_outlasts (lasts : outlasts bin exact up a x) : Beyond up a x := by
-  unfold outlasts at lasts
-  split at lasts
-  · cases up <;> exact Std.not_le.mp fun h => Nat.not_le.mpr (of_decide_eq_true lasts) (mono _ _ h)
-  · exact of_decide_eq_true lasts
-
-theorem Kept.nested (kept : Kept bin exact up s) : Nested up s := by
-  induction s generalizing exact up with
-  | nil => trivial
-  | cons entry s ih => exact ⟨fun y mem => beyond_of_outlasts mono (kept.1 y mem), ih kept.2⟩
+/-- Until two entries of one kind share a bin, each leaves one bin fewer for the later ones. -/
+theorem exists_loop {low high : Nat} (nested : Nested up s)
+    (inside : ∀ y ∈ s, low ≤ bin y ∧ bin y < high) (long : high - low + 4 ≤ s.length) :
+    ∃ before a b c after, s = before ++ a :: b :: c :: after ∧ bin a = bin c ∧ 2 ≤ after.length := by
+  induction s generalizing up low high with
+  | nil => simp at long
+  | cons a s ih =>
+    have own := inside a (.head _)
+    rcases s with _ | ⟨b, _ | ⟨c, after⟩⟩
+    · simp at long
+    · simp at long
+    · simp only [List.length_cons] at long ih
+      by_cases same : bin a = bin c
+      · exact ⟨[], a, b, c, after, rfl, same, by omega⟩
+      have ⟨first, second, third, _⟩ := nested
+      rw [Bool.not_not] at third
+      have later : ∀ y ∈ b :: c :: after, y = c ∨ Beyond up c y := by
+        simp only [List.forall_mem_cons, true_or, true_and]
+        exact ⟨.inr (beyond_not.mp (second c (.head _))), fun y mem => .inr (third y mem)⟩
+      have inner := inside c (by simp)
+      have ⟨before, p, q, r, rest, parts, found⟩ : ∃ before p q r rest,
+          b :: c :: after = before ++ p :: q :: r :: rest ∧ bin p = bin r ∧ 2 ≤ rest.length := by
+        cases up
+        · have := mono _ _ (Std.le_of_lt (first c (by simp)))
+          refine ih (low := low + 1) (high := high) nested.2 (fun y mem => ?_) (by omega)
+          have := mono c y ((later y mem).elim (Std.le_of_eq ·.symm) Std.le_of_lt)
+          exact ⟨by omega, (inside y (.tail _ mem)).2⟩
+        · have := mono _ _ (Std.le_of_lt (first c (by simp)))
+          refine ih (low := low) (high := high - 1) nested.2 (fun y mem => ?_) (by omega)
+          have := mono y c ((later y mem).elim Std.le_of_eq Std.le_of_lt)
+          exact ⟨(inside y (.tail _ mem)).1, by omega⟩
+      exact ⟨a :: before, p, q, r, rest, by rw [parts]; rfl, found⟩
 
 variable {round : R → R} (byBin : ∀ x y, bin x ≤ bin y → round x ≤ round y)
 include byBin
 
-theorem rounded_step {F : List R → List R} {P : R → Prop} (forgets : Forgets up P F)
-    (kept : Kept bin exact up s) (inside : ∀ y ∈ s, P (round y)) (after : List R) :
-    F ((remember bin x exact up s).map round ++ after) = F (s.map round ++ round x :: after) := by
+theorem rounded_merge {F : List R → List R} {P : R → Prop} {before after : List R} {b c m : R}
+    (forgets : Forgets up P F) (nested : Nested up (before ++ a :: b :: c :: after))
+    (inside : ∀ y ∈ before ++ a :: b :: c :: after, P (round y)) (same : bin a = bin c)
+    (between : Between a m c) :
+    F ((before ++ m :: after).map round) = F ((before ++ a :: b :: c :: after).map round) := by
   have rounds : KeepsOrder round := fun x y h => byBin x y (mono x y h)
-  induction s generalizing exact up F P with
-  | nil => rfl
-  | cons entry s ih =>
-    have under (y : R) (mem : y ∈ s) : ¬ Beyond up (round y) (round entry) :=
-      not_beyond_map rounds (by
-        have := beyond_of_outlasts mono (kept.1 y mem)
-        cases up <;> exact Std.not_lt.mpr (Std.le_of_lt this))
-    rw [remember]
-    split
-    · exact ih (forgets.after (round entry)) kept.2 under
-    next lost =>
-      have reached : ¬ Beyond up (round entry) (round x) := by
-        unfold outlasts at lost
-        split at lost
-        · cases up <;> exact Std.not_lt.mpr (byBin _ _ (Nat.le_of_not_lt (mt decide_eq_true lost)))
-        · exact not_beyond_map rounds (mt decide_eq_true lost)
-      refine (forgets.wipe _ _ after (List.forall_mem_map.mpr fun y mem => ⟨inside y mem, ?_⟩)).symm
-      rcases List.mem_cons.mp mem with rfl | mem
-      · exact reached
-      · have := under y mem
-        clear ih under inside mono byBin lost kept
-        cases up <;> grind only [Beyond]
+  have under {up : Bool} {x y : R} (beyond : Beyond up x y) : ¬ Beyond up (round y) (round x) :=
+    not_beyond_map rounds (by cases up <;> exact Std.not_lt.mpr (Std.le_of_lt beyond))
+  induction before generalizing up F P with
+  | nil =>
+    have alike {x y : R} (same : bin x = bin y) : round x = round y :=
+      Std.le_antisymm (byBin _ _ (Nat.le_of_eq same)) (byBin _ _ (Nat.le_of_eq same.symm))
+    have merged : bin m = bin c := by
+      rcases between with ⟨low, high⟩ | ⟨low, high⟩ <;>
+        have := mono _ _ low <;> have := mono _ _ high <;> omega
+    simp only [List.nil_append, List.map_cons, alike merged]
+    refine (forgets.wipe [round a, round b] _ _ ?_).symm
+    simp only [List.forall_mem_cons, ← alike same]
+    exact ⟨⟨inside a (.head _), by cases up <;> exact Std.lt_irrefl⟩,
+      ⟨inside b (by simp), under (nested.1 b (.head _))⟩, nofun⟩
+  | cons entry before ih =>
+    exact ih (forgets.after (round entry)) nested.2 fun y mem => under (nested.1 y mem)
 
-theorem rounded_run (u : List R) (kept : Kept bin exact true s) :
-    stack ((u.foldl (fun state x => remember bin x exact true state) s).map round) =
-      stack (s.map round ++ u.map round) := by
+theorem rounded_run (state : Remembers bin size u s) : stack (s.map round) = stack (u.map round) := by
+  have rounds : KeepsOrder round := fun x y h => byBin x y (mono x y h)
   have ⟨⟨_, between⟩, loops, first, firstLoop⟩ := stack_ignores (T := R)
   have forgets : Forgets true (fun _ => True) (stack (T := R)) :=
     ⟨between, loops, fun b c after _ h => first b c after (Std.not_lt.mp h),
       fun b c d after _ _ hb hc => firstLoop b c d after (Std.not_lt.mp hb) (Std.not_lt.mp hc)⟩
-  induction u generalizing s with
-  | nil => simp
-  | cons x u ih =>
-    exact (ih kept.remember).trans (rounded_step mono byBin forgets kept (fun _ _ => trivial) _)
+  have grow {u s : List R} (x : R) (same : stack (s.map round) = stack (u.map round)) :
+      stack ((stack (s ++ [x])).map round) = stack ((u ++ [x]).map round) := by
+    rw [← stack_map rounds, List.map_append, List.map_append, List.map_singleton,
+      stack_concat (s.map round), same, ← stack_concat]
+  induction state with
+  | start => rfl
+  | fits x _ _ ih => exact grow x ih
+  | forgets x _ _ _ _ _ _ _ parts _ same near ih =>
+    rw [rounded_merge mono byBin forgets (parts ▸ nested_stack _) (fun _ _ => trivial) same near,
+      ← parts, grow x ih]
 
-theorem relay_error {i j : Nat} (proper : j < i) {u : List R} (nonneg : 0 ≤ width)
-    (near : ∀ x ∈ u, 0 ≤ round x ∧ Near width x (round x)) :
-    abs (swings (enclosed i j) true 0
-      (u.foldl (fun state x => remember bin x exact true state) []) - smoothRelay i j u) ≤
-      2 * width := by
+theorem relay_error {i j : Nat} (proper : j < i) {top : R} (nonneg : 0 ≤ width)
+    (near : ∀ x, 0 ≤ x ∧ x ≤ top → 0 ≤ round x ∧ Near width x (round x))
+    (inside : ∀ x ∈ u, 0 ≤ x ∧ x ≤ top) (state : Remembers bin size u s) :
+    abs (swings (enclosed i j) true 0 s - smoothRelay i j u) ≤ 2 * width := by
   have rounds : KeepsOrder round := fun x y h => byBin x y (mono x y h)
-  have close {s : List R} (nested : Nested true s) (seen : ∀ y ∈ s, y ∈ u) :
+  have close {s : List R} (nested : Nested true s) (seen : ∀ y ∈ s, 0 ≤ y ∧ y ≤ top) :
       Near (2 * width) (swings (enclosed i j) true 0 s)
         (swings (enclosed i j) true 0 (stack (s.map round))) := by
     have rounded := shrinks_of_nested (previous := 0) rounds nested fun y mem =>
       Std.not_lt.mpr (near y (seen y mem)).1
-    have plain := shrinks_of_nested (f := id) (previous := 0) (fun _ _ => id) nested fun y mem => by
-      have := near y (seen y mem)
-      clear near seen mono byBin
-      grind only [Near, Beyond, id]
+    have plain := shrinks_of_nested (f := id) (previous := 0) (fun _ _ => id) nested fun y mem =>
+      Std.not_lt.mpr (seen y mem).1
     rw [stack, swings_extrema (enclosed_self proper) rounded]
     simpa only [List.map_id] using shift i j plain rounded nonneg fun y mem =>
       (near y (seen y mem)).2
-  have ⟨kept, seen⟩ := kept_foldl (bin := bin) (exact := exact) u
-  have remembered := close (kept.nested mono) seen
-  have whole := close (s := stack u) (nested true u) fun _ => mem_of_mem
-  rw [rounded_run mono byBin u (s := []) trivial, List.map_nil, List.nil_append, stack_map rounds]
-    at remembered
+  have remembered := close (remembered_nested state) (remembered_inside state inside)
+  have whole := close (s := stack u) (nested true u) fun y mem => inside y (mem_of_mem mem)
+  rw [rounded_run mono byBin state, stack_map rounds] at remembered
   rw [smoothRelay, abs_le]
-  clear close kept seen near mono byBin
+  clear close near mono byBin inside state
   grind only [Near]
 
 end AttnProof.Preisach.BoundedMemory

@@ -3,9 +3,9 @@ import AttnProof.Preisach.Spec.Smooth
 /-!
 # A stack of bounded size
 
-The keys are cut into `bins` equal bins. The first `exact` entries of the stack are wiped as usual.
-A later entry is wiped as soon as the input reaches its bin, which forgets a loop that is less than
-one bin from being wiped anyway.
+The keys are cut into equal bins. When the stack outgrows its size, one loop `a, b, c` whose two ends
+lie in the same bin is replaced by a single entry between those ends. Any such loop and any such
+entry will do. Python takes the loop that matters least, and the entry that keeps its area.
 -/
 namespace AttnProof.Preisach
 
@@ -16,19 +16,19 @@ def binOf (width x : R) : (bins : Nat) → Nat
   | 0 => 0
   | last + 1 => if (last : R) * width ≤ x then last else binOf width x last
 
-/-- Whether the entry, a maximum if `up`, outlasts the sample `x`. -/
-def outlasts (bin : R → Nat) (exact : Nat) (up : Bool) (entry x : R) : Bool :=
-  if exact = 0 then Beyond up (bin entry) (bin x) else Beyond up entry x
+/-- `Remembers bin size u state`: after the keys `u`, the rule may be in this state. -/
+inductive Remembers (bin : R → Nat) (size : Nat) : List R → List R → Prop
+  | start : Remembers bin size [] []
+  | fits {u state : List R} (x : R) : Remembers bin size u state →
+    (stack (state ++ [x])).length ≤ size → Remembers bin size (u ++ [x]) (stack (state ++ [x]))
+  | forgets {u state : List R} (x : R) (before : List R) (a b c merged : R) (after : List R) :
+    Remembers bin size u state → stack (state ++ [x]) = before ++ a :: b :: c :: after →
+    size < (stack (state ++ [x])).length → bin a = bin c → Between a merged c →
+    Remembers bin size (u ++ [x]) (before ++ merged :: after)
 
-/-- The sample takes the place of the oldest entry that it reaches, and of all later ones. -/
-def remember (bin : R → Nat) (x : R) (exact : Nat) (up : Bool) : List R → List R
-  | [] => [x]
-  | entry :: later =>
-    if outlasts bin exact up entry x then entry :: remember bin x (exact - 1) (!up) later else [x]
-
-/-- The state after the keys `u`, which lie between 0 and `top`. -/
-def memory (top : R) (exact bins : Nat) (u : List R) : List R :=
-  u.foldl (fun state x => remember (binOf (top / (bins : R)) · bins) x exact true state) []
+/-- The rule for keys from 0 to `top`, with `bins` bins and room for three entries more. -/
+abbrev Memory (top : R) (bins : Nat) : List R → List R → Prop :=
+  Remembers (binOf (top / (bins : R)) · bins) (bins + 3)
 
 /-- The head's output, from its state alone. -/
 def recall (weights : Mat R L L) (state : List R) : R :=

@@ -14,7 +14,9 @@ _CELLS_AT_ONCE = 1_000_000
 
 
 def _flags(engine: Contractions, variables: Sequence[int]) -> Flags:
-    return np.isin(np.arange(len(engine.network.sizes)), variables)
+    flags = np.zeros(len(engine.network.sizes), bool)
+    flags[list(variables)] = True
+    return flags
 
 
 def _states_left(engine: Contractions, run: Run, v: int) -> Ints:
@@ -50,15 +52,15 @@ def joint(engine: Contractions, case: Case, variables: Sequence[int]) -> Floats 
 def explanation(
     engine: Contractions, case: Case, variables: Sequence[int]
 ) -> tuple[list[int], float] | None:
-    """The likeliest states of these variables, with all others summed out, and the log of their
-    mass with the evidence. None if the case is impossible."""
+    """A row of states, of which those of these variables are the likeliest with all others summed
+    out, and the log of their mass with the evidence. None if the case is impossible."""
     wanted = _flags(engine, variables)
     active = engine.active(case, wanted)
     if (run := engine.run(case, active, engine.plan(case, active, wanted, maximise=True))) is None:
         return None
     ranks = np.zeros((1, len(wanted)), np.int64)
     reading.trace_back(run.tree, run.counts, run.up, run.logs, np.empty((0, 0)), ranks)
-    return _states_of(engine, run, ranks)[0, list(variables)].tolist(), float(run.root[0])
+    return _states_of(engine, run, ranks)[0].tolist(), float(run.root[0])
 
 
 def samples(engine: Contractions, case: Case, count: int, rng: np.random.Generator) -> Ints | None:

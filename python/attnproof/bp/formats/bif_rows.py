@@ -16,6 +16,7 @@ _ROW = r"""(?:\(([^()"“”;|{}\\]*+)\)|table\s)([0-9.,eE+\s-]*+);"""
 _PLAIN_ROW = re.compile(rf"\s*+{_ROW}", re.ASCII)
 #: Up to the block's closing brace.
 PLAIN_BLOCK = re.compile(rf"(?:\s*+{_ROW})++\s*+\}}", re.ASCII)
+_ZERO = re.compile(r"\s*[0.]+(?:[eE][+-]?\d\d?)?\s*")
 _PLAIN_STATE = re.compile(r"(?!.*/[/*])[^\s,]+")
 
 
@@ -40,7 +41,7 @@ def read_rows(body: str, parents: Sequence[Sequence[str]], width: int) -> Decima
     except (KeyError, ValueError):
         return None
     for number, value in floats.items():
-        if len(number) > 100 or not (1e-200 < value < 2 or not number.strip().strip("0.")):
+        if len(number) > 100 or not (1e-200 < value < 2 or _ZERO.fullmatch(number)):
             return None
     written = np.fromiter(map(floats.__getitem__, numbers), float, len(numbers)).reshape(-1, width)
     return DecimalTable(text, written) if abs(written.sum(1) - 1).max() < 0.009 else None

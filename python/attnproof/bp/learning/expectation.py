@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from attnproof.bp.circuit import Circuit, Ids, Kind, build_circuit
+from attnproof.bp.circuit import Ids, Kind, build_circuit, up_to_the_total
 from attnproof.bp.contraction import reading
 from attnproof.bp.contraction.engine import Contractions
 from attnproof.bp.contraction.tables import Floats, Ints
@@ -65,17 +65,6 @@ def _gate_counts(
     return totals, sums
 
 
-def _up_to_the_total(circuit: Circuit) -> tuple[NDArray[np.int8], Ids, Ids]:
-    """The kinds and operands of the leaves, and of the gates that the total needs."""
-    needed = np.zeros(len(circuit), bool)
-    needed[: len(circuit.leaf_logs)] = needed[circuit.total] = True
-    for first, last in zip(circuit.stages[-2:0:-1], circuit.stages[:1:-1], strict=True):
-        gates = first + np.flatnonzero(needed[first:last])
-        needed[circuit.left[gates]] = needed[circuit.right[gates]] = True
-    place = (np.cumsum(needed) - 1).astype(np.int32)
-    return circuit.kind[needed], place[circuit.left[needed]], place[circuit.right[needed]]
-
-
 class Expectation:
     """For the structure of a Bayesian `network`, whatever numbers its tables are given."""
 
@@ -90,7 +79,7 @@ class Expectation:
             dense = (
                 Factor(f.scope, (Fraction(1),) * len(f.entries), False) for f in network.factors
             )
-            self._gates = _up_to_the_total(
+            self._gates = up_to_the_total(
                 build_circuit(replace(network, factors=tuple(dense)), plan)
             )
 
