@@ -223,3 +223,11 @@ def test_slips_are_refused_by_the_other_entries():
     assert heads([0.1, 1.0]).tolist() == pytest.approx([0, 0.9], abs=1e-6)
     with pytest.raises(InputError, match=r"0\.5 is not on the grid"):
         heads([0.1, 0.5])
+
+
+def test_a_large_result_is_reused_only_once_nothing_holds_it():
+    u, measure = torch.rand(2, 2**19, generator=torch.Generator().manual_seed(0)), torch.ones(7, 7)
+    held = preisach.scan(u, LEVELS, measure)[1].numpy()
+    wanted = held.copy()
+    addresses = [preisach.scan(-u, LEVELS, measure).data_ptr() for _ in range(2)]
+    assert ((held == wanted).all(), addresses[0]) == (True, addresses[1])

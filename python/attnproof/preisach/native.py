@@ -1,7 +1,10 @@
 """The compiled scan as a torch operator, `torch.ops.attnproof.preisach_scan`."""
 
+import weakref
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +20,23 @@ from attnproof.preisach.portable import portable_scan
 _SAMPLES_PER_THREAD = 50_000
 
 _Result = TypeVar("_Result")
+
+# The system hands out large arrays page by page, which can take as long as the scan itself. So the
+# last result of such a size is kept for the next, once nothing uses it.
+_REUSED_BYTES = range(2**22, 2**27 + 1)
+_spare: deque[Array] = deque(maxlen=1)
+
+
+def _empty_like(signal: Array) -> Array:
+    if signal.nbytes not in _REUSED_BYTES:
+        return np.empty_like(signal)
+    memory = np.empty(0, np.uint8)
+    with suppress(IndexError):
+        memory = _spare.pop()
+    memory = memory if len(memory) == signal.nbytes else np.empty(signal.nbytes, np.uint8)
+    result = memory.view(signal.dtype).reshape(signal.shape)
+    weakref.finalize(result, _spare.append, memory)
+    return result
 
 
 def _in_parts(u: Tensor, work: Callable[[slice], _Result]) -> list[_Result]:
@@ -45,8 +65,7 @@ def preisach_scan(
     if not (fits and ((which >= 0) & (which < len(tables))).all()):
         raise ValueError("the tables do not fit the levels and the rows; use preisach.scan")
     signal, grid, table, chosen = _arrays(u, levels, tables, which)
-    # NumPy asks for huge pages, which makes first writing a large result several times cheaper.
-    out = np.empty_like(signal)
+    out = _empty_like(signal)
     parents = np.empty(signal.shape if keep_parents else (0, u.shape[1]), np.int32)
     forward = kernels.smooth_forward if smooth else kernels.hard_forward
     _in_parts(u, lambda r: forward(signal[r], grid, table, chosen[r], out[r], parents[r]))

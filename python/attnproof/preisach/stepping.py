@@ -19,7 +19,7 @@ from attnproof.preisach.step_kernel import OFF_LEVEL, SPARE
 State = tuple[Tensor, ...]
 
 #: The numbers in a head's state, by default.
-STATE_SIZE = 1_024
+STATE_SIZE = 512
 
 
 def _keys(u: Tensor, levels: Tensor, smooth: bool) -> Tensor:

@@ -52,10 +52,10 @@ theorem there_was_a_loop : ∃ before a b c after, stack ringDown = before ++ a 
 theorem nothing_is_forgotten : [2, 0, 19 / 10, 1 / 10] = stack [(2 : Rat), 0, 19 / 10, 1 / 10] :=
   memory_is_exact_while_shallow four_fit (by decide +kernel)
 
-/-- With the 1,020 bins of the default state, the bound is 7/255, where the output spans 7. -/
+/-- With the 508 bins of the default state, the bound is 7/127, where the output spans 7. -/
 theorem error_is_small :
-    abs (recall weights (stack ([] ++ [3 / 2])) - smoothPal weights ([] ++ [3 / 2])) ≤ 7 / 255 :=
-  Rat.le_trans (memory_error weights (top := 2) (bins := 1020) (by decide) (by decide +kernel)
+    abs (recall weights (stack ([] ++ [3 / 2])) - smoothPal weights ([] ++ [3 / 2])) ≤ 7 / 127 :=
+  Rat.le_trans (memory_error weights (top := 2) (bins := 508) (by decide) (by decide +kernel)
     (by decide +kernel) (.fits (3 / 2) .start (by decide +kernel))) (by decide +kernel)
 
 end AttnProof.Preisach.Examples.Smooth
