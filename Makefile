@@ -40,6 +40,8 @@ floors-test: .venv/.installed-dev
 benchmark: setup .venv/.installed-dev
 	$(BIN)/python benchmarks/inference.py
 	$(BIN)/python benchmarks/scan.py
+	$(BIN)/python benchmarks/step.py
+	$(BIN)/python benchmarks/forward.py
 	$(BIN)/python benchmarks/commands.py
 
 $(BIN)/python:
