@@ -73,6 +73,7 @@ def test_infer_certify_and_check(tmp_path, checker):
         "engine": "dense",
         "exact": True,
         "log_evidence": pytest.approx(-2.2046416560),
+        "error_bound": None,
         "marginals": {
             "lung": pytest.approx({"yes": 0.0539 / 0.11029004, "no": 1 - 0.0539 / 0.11029004}),
             "xray": {"yes": 1.0, "no": 0.0},

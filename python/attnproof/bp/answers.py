@@ -24,7 +24,8 @@ class Answer:
     """What `Model.infer` found, and which `engine` found it.
 
     `marginals` is {variable: {state: probability}}. `log_evidence` is the natural logarithm of the
-    probability of the evidence.
+    probability of the evidence. No marginal is further than `error_bound` from the true posterior.
+    It is None where no bound is proved, as for the engines that run the transformer.
     """
 
     engine: str
@@ -32,6 +33,7 @@ class Answer:
     marginals: dict[str, dict[str, float]]
     #: The posterior of every state in one row, those of hidden variables included.
     row: list[float] = field(repr=False)
+    error_bound: float | None = None
 
     def _repr_html_(self) -> str:
         rows = [

@@ -121,8 +121,9 @@ class Engines:
 
     def run(
         self, cases: Cases, soft: Floats, engine: str = DEFAULT_ENGINE, threads: int | None = 1
-    ) -> tuple[Floats, Floats]:
-        """The posteriors (cases, all states) and the log-mass of each case."""
+    ) -> tuple[Floats, Floats, Floats]:
+        """The posteriors (cases, all states), and the log-mass and the error bound of each case.
+        The bound is infinite where none is proved."""
         self.check(engine)
         if engine == "fused":
             run = self.gates.run if self.by_gates else self._run_contractions
@@ -132,17 +133,20 @@ class Engines:
         for start in range(0, len(cases), together):
             weights = indicator_weights(self.network, cases[start : start + together], soft)
             logs[start : start + together] = self._run_transformer(weights, engine)
-        return softmax_by_variable(self.network, logs[:, :-1]), logs[:, -1]
+        marginals = softmax_by_variable(self.network, logs[:, :-1])
+        return marginals, logs[:, -1], np.full(len(cases), np.inf)
 
     def _run_contractions(
         self, cases: Cases, soft: Floats, threads: int | None
-    ) -> tuple[Floats, Floats]:
+    ) -> tuple[Floats, Floats, Floats]:
         engine = self.contractions
         marginals, log_masses = np.empty((len(cases), len(soft))), np.empty(len(cases))
+        bounds = np.empty(len(cases))
 
         def answer(row: int) -> None:
             found = engine.marginals(engine.case(cases[row], soft))
             marginals[row], log_masses[row] = found.row, found.log_mass
+            bounds[row] = found.error_bound
 
         # Together they must not take more memory than one case at the limit.
         room = int(MAX_ENTRIES // engine.work)
@@ -153,7 +157,7 @@ class Engines:
         else:
             for row in range(len(cases)):
                 answer(row)
-        return marginals, log_masses
+        return marginals, log_masses, bounds
 
     def _run_transformer(self, weights: Floats, engine: str) -> Floats:
         """The logs in the output tokens and the total's token."""

@@ -1,5 +1,6 @@
 """Checking what callers pass as evidence."""
 
+import sys
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -12,6 +13,8 @@ from attnproof.errors import InputError
 
 #: {variable: state}. For soft evidence, {variable: {state: likelihood}} with all its states.
 Evidence = Mapping[str, object]
+#: A likelihood is rounded to a float, and again when it is divided by its variable's largest.
+SOFT_ROUNDINGS = 2
 
 
 def split_evidence(
@@ -34,6 +37,16 @@ def split_evidence(
         weights[start : start + len(likelihoods)] = likelihoods / likelihoods.max()
         log_scale += float(np.log(likelihoods.max()))
     return np.array([network.encode(hard)]), weights, log_scale
+
+
+def weights_underflow(network: Network, evidence: Evidence | None) -> bool:
+    """Whether a likelihood that is not zero, or its weight, is too small for a float's 53 bits."""
+    for name, seen in (evidence or {}).items():
+        if isinstance(seen, Mapping):
+            given = _likelihoods(network, name, seen)
+            if given[given > 0].min() / max(given.max(), 1) < sys.float_info.min:
+                return True
+    return False
 
 
 def exact_likelihoods(network: Network, evidence: Evidence) -> dict[int, list[Fraction]]:

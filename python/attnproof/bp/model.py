@@ -13,7 +13,7 @@ from attnproof.bp import diagnosis, intervention
 from attnproof.bp.answers import Answer, Diagnosis, Explanation, by_name
 from attnproof.bp.circuit import Circuit
 from attnproof.bp.engines import DEFAULT_ENGINE, Engines
-from attnproof.bp.evidence import Evidence, checked_cases, split_evidence
+from attnproof.bp.evidence import Evidence, checked_cases, split_evidence, weights_underflow
 from attnproof.bp.network import UNOBSERVED, ImpossibleEvidence, Network
 from attnproof.bp.plan import Plan, TooLarge
 from attnproof.bp.prompt import build_prompt, indicator_weights
@@ -141,9 +141,11 @@ class Model:
         if (model := self.intervened(do, evidence)) is not self:
             return model.infer(evidence, engine)
         case, soft, log_scale = split_evidence(self.network, evidence)
-        marginals, (log_evidence,) = self._run(case, soft, engine, 1)
+        marginals, (log_evidence,), (bound,) = self._run(case, soft, engine, 1)
         row = _possible(marginals[0].tolist() if log_evidence > -np.inf else None, evidence)
-        return Answer(engine, float(log_evidence) + log_scale, by_name(self.network, row), row)
+        proved = bound < np.inf and not weights_underflow(self.network, evidence)
+        named, error_bound = by_name(self.network, row), float(bound) if proved else None
+        return Answer(engine, float(log_evidence) + log_scale, named, row, error_bound)
 
     def posteriors(
         self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE, *, do: Do = None
@@ -272,13 +274,15 @@ class Model:
         if threads is not None:
             _check_count(threads, "threads")
         soft = np.ones(self.network.offsets[-1])
-        return self._run(checked_cases(self.network, cases), soft, engine, threads and int(threads))
+        rows = checked_cases(self.network, cases)
+        return self._run(rows, soft, engine, threads and int(threads))[:2]
 
     def _run(
         self, rows: NDArray[np.int64], soft: Floats, engine: str, threads: int | None
-    ) -> tuple[Floats, Floats]:
-        marginals, log_mass = self.engines.run(rows, soft, engine, threads)
-        return marginals, log_mass - (self.log_partition if self.log_partition > -np.inf else 0)
+    ) -> tuple[Floats, Floats, Floats]:
+        marginals, log_mass, bounds = self.engines.run(rows, soft, engine, threads)
+        log_partition = self.log_partition if self.log_partition > -np.inf else 0
+        return marginals, log_mass - log_partition, bounds
 
     def _case(self, evidence: Evidence | None) -> "Case":
         states, soft, _ = split_evidence(self.network, evidence)

@@ -29,7 +29,7 @@ def log_of(entry: Fraction) -> float:
     exponent = entry.numerator.bit_length() - entry.denominator.bit_length()
     if abs(exponent) < sys.float_info.max_exp - 8:
         return math.log(entry.numerator / entry.denominator)
-    return math.log(entry.numerator) - math.log(entry.denominator)
+    return math.log(entry / Fraction(2) ** exponent) + exponent * math.log(2)
 
 
 def truth_state(states: Sequence[str], written: str) -> int | None:

@@ -61,16 +61,19 @@ theorem compiled_network_is_close : ∃ answer,
       (layerBound Elimination.triangle.shape _ _ + 1) + 2 ≤ _ by decide +kernel
   replace few := mul_le_mul_right (cast_le few) machine_nonneg.1
   simp only [roundingErrorBound, show machine.underflow = 0 from rfl, Semiring.zero_mul,
-    Semiring.mul_zero, Field.div_eq_mul_inv, Semiring.add_zero, Semiring.mul_assoc 3] at close
-  have scaled (k : Nat) {q : Rat} (le : k * (((1000 : Nat) : Rat) * 1e-15) ≤ q) :=
-    Std.le_trans (mul_le_mul_left few (OrderedRing.natCast_nonneg (a := k))) (by
-      simpa only [ofRat_mul, ofRat_natCast] using ofRat_le_ofRat (R := Real) |>.mpr le :
-      (k : Real) * (((1000 : Nat) : Real) * ofRat 1e-15) ≤ ofRat q)
-  refine ⟨_, Std.le_trans (close (ofRat_one (R := Real) ▸ scaled 10 (by decide +kernel)) ?_)
-    (scaled 3 (by decide +kernel))⟩
+    Semiring.mul_zero, Field.div_eq_mul_inv, Semiring.add_zero] at close
+  have tenth := (ofRat_le_ofRat (R := Real)).mpr
+    (show 10 * (((1000 : Nat) : Rat) * 1e-15) ≤ 1 by decide +kernel)
+  have small := (ofRat_le_ofRat (R := Real)).mpr
+    (show 3 * (((1000 : Nat) : Rat) * 1e-15) ≤ 1e-11 by decide +kernel)
+  simp only [ofRat_mul, ofRat_natCast, ofRat_ofNat] at tenth small
+  refine ⟨_, Std.le_trans (close (Std.le_trans (mul_le_mul_left few (by clear close; grind only))
+    tenth) ?_)
+    (Std.le_trans (Semiring.mul_assoc (3 : Real) .. ▸
+      mul_le_mul_left (c := 3) few (by clear close; grind only)) small)⟩
   have possible := seeing_last_possible
   generalize numbers _ = computed, network.mass _ = mass at same possible
-  clear close scaled few total run
+  clear close tenth small few total run
   grind only [abs]
 
 theorem sighting_lowers_sensitivity (i : Nat) :
@@ -91,7 +94,7 @@ theorem rare_state_is_close :
     (logs := fun s => some (logs s)) (peak := 0) (graph := rare) (v := 0) machine_nonneg machine_nonneg.1
     ⟨OrderedRing.zero_lt_one, fun _ _ => Std.le_of_lt (exp_pos _), fun s inRange => ?_⟩ (by decide)
     (fun s _ => ⟨Nat.le_refl _, .leaf (exp_pos _) (machine_nonneg.inRange.roundsTimes_self _ _)
-      ((log_exp _).symm ▸ machine_nonneg.rounds_self _) (by grind only [abs]),
+      (by rw [log_exp]; exact machine_nonneg.rounds_self _) (by grind only [abs]),
       _, machine_nonneg.rounds_self _, machine_nonneg.rounds_self _⟩)
     (by grind only [abs]) (two_states fun s => exp (logs s - 0)) ?_ ?_
   · obtain rfl | rfl : s = 0 ∨ s = 1 := by have : s < 2 := inRange; omega

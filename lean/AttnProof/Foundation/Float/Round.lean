@@ -4,6 +4,9 @@ import AttnProof.Foundation.Float.Pack
 namespace AttnProof.Ieee
 open Float.Model UnpackedFloat
 
+scoped instance : Std.Associative (α := Rat) (· * ·) := ⟨Rat.mul_assoc⟩
+scoped instance : Std.Commutative (α := Rat) (· * ·) := ⟨Rat.mul_comm⟩
+
 /-- `x` lies where the mantissa and its two further bits say. -/
 def Locates (em : ExtendedMantissa) (x : Rat) : Prop :=
   ((2 * em.mantissa + em.roundBit.toNat : Nat) : Rat) ≤ 2 * x ∧
@@ -78,14 +81,15 @@ theorem first_shift {m : Nat} {e : Int} (accuracy : Accuracy) (enough : 2 ^ 52 �
     ← Nat.pow_add, ← Nat.pow_add]
   refine ⟨Nat.lt_of_lt_of_le Nat.lt_log2_self (Nat.pow_le_pow_right (by decide) (by omega)),
     by omega, Decidable.or_iff_not_imp_right.mpr fun normal => ?_⟩
-  exact (Nat.le_log2 (by omega)).mp (by omega)
+  have nonzero : m ≠ 0 := fun zero => by rw [zero, Nat.log2_zero] at amount bits; omega
+  exact (Nat.le_log2 nonzero).mp (by omega)
 
 /-- If rounding up has carried into a 54th bit, the second shift drops a zero. -/
 theorem second_shift {m : Nat} {e : Int} (small : m ≤ 2 ^ 53) (above : -1074 ≤ e)
     (either : 2 ^ 52 ≤ m ∨ e = -1074) :
-    let (em, e') := shiftToTargetExponent .binary64 m e .exact
-    (em.mantissa < 2 ^ 53 ∧ -1074 ≤ e' ∧ (2 ^ 52 ≤ em.mantissa ∨ e' = -1074)) ∧
-      (em.mantissa : Rat) * 2 ^ e' = m * 2 ^ e := by
+    let final := shiftToTargetExponent .binary64 m e .exact
+    (final.1.mantissa < 2 ^ 53 ∧ -1074 ≤ final.2 ∧ (2 ^ 52 ≤ final.1.mantissa ∨ final.2 = -1074)) ∧
+      (final.1.mantissa : Rat) * 2 ^ final.2 = m * 2 ^ e := by
   obtain ⟨n, same, fits, _, normal⟩ := first_shift (m := m) (e := e) .exact (by omega)
   rw [same]
   simp only [mantissa_shift]
@@ -152,7 +156,6 @@ theorem near_roundWithAccuracy {m : Nat} {e : Int} {accuracy : Accuracy} {x : Ra
   rw [show y * 2 ^ n * 2 ^ e = y * 2 ^ (e + n) by
     rw [Rat.zpow_add (by decide), Rat.zpow_natCast]; ac_rfl]
   simp only [roundWithAccuracy, same]
-  generalize shiftToTargetExponent .binary64 em.roundedMantissa (e + n) .exact = final at *
   rw [← second.2] at rounds
   split
   next zero =>

@@ -15,6 +15,8 @@ class Reply:
     marginals: dict[str, dict[str, float]]
     #: None for an approximate reply, which has `rounds` and `converged` instead.
     log_evidence: float | None = None
+    #: None if no bound on the error of the marginals is proved.
+    error_bound: float | None = None
     rounds: int = 0
     converged: bool = True
     #: Each certificate, under the path that it is to get.
@@ -56,7 +58,14 @@ def answer_exactly(
             asked = question.targets
             made[certify] = certificates.inference_certificate(model, evidence, answer, asked)
     marginals = {name: answer.marginals[name] for name in question.targets}
-    return Reply(engine, marginals, answer.log_evidence, certificates=made, warning=warning)
+    return Reply(
+        engine,
+        marginals,
+        answer.log_evidence,
+        answer.error_bound,
+        certificates=made,
+        warning=warning,
+    )
 
 
 def answer_approximately(question: Question, engine: str) -> Reply:

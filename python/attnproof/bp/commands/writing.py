@@ -42,6 +42,7 @@ def _write_csv(reply: Reply, path: Path) -> None:
 
 def _print_json(reply: Reply) -> None:
     fields = {"engine": reply.engine, "exact": reply.exact, "log_evidence": reply.log_evidence}
+    fields["error_bound"] = reply.error_bound
     if not reply.exact:
         fields |= {"converged": reply.converged, "rounds": reply.rounds}
     output.print_json({**fields, "marginals": reply.marginals})

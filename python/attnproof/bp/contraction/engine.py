@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from attnproof.bp import rounding
 from attnproof.bp.contraction import ordering, passes, planning, reading, slicing
 from attnproof.bp.contraction.tables import Flags, Floats, Ints, tables_of
 from attnproof.bp.contraction.tree import Tree
+from attnproof.bp.evidence import SOFT_ROUNDINGS
 from attnproof.bp.network import Network
 from attnproof.bp.plan import TooLarge
 
@@ -47,10 +49,8 @@ class Run:
 class Marginals:
     row: Floats
     log_mass: float
-    #: The most roundings of any term.
-    roundings: float = 0
-    #: The largest logarithm in size, if any part was done in logs.
-    largest_log: float | None = None
+    #: No entry of `row` is further than this from the posterior.
+    error_bound: float = math.inf
 
 
 class Contractions:
@@ -73,7 +73,7 @@ class Contractions:
         self.entry_logs: Floats | None = None
         if not all(factor.fits_floats for factor in factors):
             self.entry_logs = self._of_listed([factor.logs for factor in factors])
-        self._roundings = np.array([*(factor.roundings for factor in factors), *[2.0] * n])
+        self._roundings = np.array([f.roundings for f in factors] + [SOFT_ROUNDINGS] * n, float)
         self._starts, self._nothing = self.tables.offsets[:-1], np.zeros(n, bool)
         self._owner = np.repeat(np.arange(n), sizes)
         self._unmentioned = np.diff(self.tables.mention_start) == 1
@@ -182,8 +182,14 @@ class Contractions:
         roundings = reading.read_marginals(
             self.tables.offsets, run.alive, run.counts, run.tree, run.up, down, run.logs, row
         )
-        largest = float(run.up.extreme.max() + down.extreme.max()) if run.logs else None
-        return Marginals(row, float(run.root[0]), roundings, largest)
+        states = int(run.counts.max())
+        bound = rounding.plain_error_bound(roundings, states)
+        if run.logs:
+            # The tables' own logs do not bound those of a product of two, or of a sum of such.
+            in_tables = max(run.up.extreme.max(), down.extreme.max())
+            largest = 2 * in_tables + math.log1p(len(run.up.values))
+            bound = rounding.log_error_bound(roundings, states, float(largest))
+        return Marginals(row, float(run.root[0]), bound)
 
 
 def _ones(size: int) -> Flags:

@@ -13,6 +13,9 @@ from attnproof.bp.circuit import Circuit, Kind
 
 Floats = NDArray[np.float64]
 
+# More than all the underflow errors of one leaf or gate, and too large to underflow itself.
+_LIFT = 2.0**-1000
+
 
 def _stages(circuit: Circuit) -> list[slice]:
     return [slice(*ends) for ends in itertools.pairwise(circuit.stages[1:].tolist())]
@@ -37,17 +40,28 @@ def normalised(outputs: Floats, offsets: tuple[int, ...]) -> Floats:
         )
 
 
-def sensitivity(circuit: Circuit, leaves: Floats) -> float:
-    """The sum over all gates of how fast the outputs grow with the gate, with nothing observed.
+def roundings(circuit: Circuit, entering: Floats) -> float:
+    """The most roundings of any term of an output or the total, given those of each leaf."""
+    count, adds = np.empty(len(circuit)), circuit.kind == Kind.SUM
+    count[: len(entering)] = entering
+    for gates in _stages(circuit):
+        a, b = count[circuit.left[gates]], count[circuit.right[gates]]
+        count[gates] = np.where(adds[gates], np.maximum(a, b), a + b) + 1
+    return float(count[[*circuit.outputs, circuit.total]].max())
 
-    Evidence only lowers every value, so this bounds how far underflows can move the outputs.
+
+def sensitivity(circuit: Circuit, leaves: Floats, entering: Floats) -> float:
+    """By how many underflow errors the outputs and the total can move, with nothing observed.
+
+    Evidence only lowers it. No leaf may be above 1, and then it is infinite if a gate can overflow.
     """
-    value, adds = gate_values(circuit, leaves), circuit.kind == Kind.SUM
-    slope = np.zeros(len(circuit))
-    slope[circuit.outputs] = slope[circuit.total] = 1
-    with np.errstate(all="ignore"):
-        for gates in reversed(_stages(circuit)):
+    value, slope, adds = np.empty(len(circuit)), np.empty(len(circuit)), circuit.kind == Kind.SUM
+    value[: len(leaves)], slope[: len(leaves)] = leaves + _LIFT, entering
+    with np.errstate(over="ignore"):
+        for gates in _stages(circuit):
             left, right = circuit.left[gates], circuit.right[gates]
-            np.add.at(slope, left, slope[gates] * np.where(adds[gates], 1, value[right]))
-            np.add.at(slope, right, slope[gates] * np.where(adds[gates], 1, value[left]))
-        return float(slope.sum())
+            a, b, of_a, of_b = value[left], value[right], slope[left], slope[right]
+            value[gates] = np.where(adds[gates], a + b, a * b) + _LIFT
+            slope[gates] = np.where(adds[gates], of_a + of_b, of_a * b + a * of_b) + 1
+        # Each output also takes a step in a normalising sum. The 2 covers this sweep's rounding.
+        return 2 * float((slope[[*circuit.outputs, circuit.total]] + 1).sum())
