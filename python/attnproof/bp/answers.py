@@ -33,7 +33,7 @@ class Answer:
     marginals: dict[str, dict[str, float]]
     #: The posterior of every state in one row, those of hidden variables included.
     row: list[float] = field(repr=False)
-    error_bound: float | None = None
+    error_bound: float | None = field(default=None, compare=False)
 
     def _repr_html_(self) -> str:
         rows = [

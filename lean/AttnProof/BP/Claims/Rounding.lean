@@ -44,7 +44,8 @@ out well above what underflow can have moved, then the evidence is possible, and
 marginal is within `roundingErrorBound` of the posterior. -/
 theorem rounded_marginal_is_close {total : Expression R} {computed : R} (valid : p.Nonneg)
     (exact : graph.HasMasses soft v masses scale) (inRange : state < graph.sizes.getD v 0)
-    (run : ∀ s < graph.sizes.getD v 0, (masses s).roundings ≤ count ∧ (masses s).Yields p (numbers s))
+    (run : ∀ s < graph.sizes.getD v 0, (masses s).roundings ≤ count ∧
+      (masses s).Yields p (numbers s))
     (ofTotal : total.Nonneg ∧ total.value = scale * graph.softMass soft ∧ total.roundings ≤ count ∧
       total.Yields p computed)
     (normalises : Normalises p p numbers (graph.sizes.getD v 0) state sum answer)
@@ -52,7 +53,8 @@ theorem rounded_marginal_is_close {total : Expression R} {computed : R} (valid :
     (safe : 10 * (p.underflow * jointSensitivity p.underflow masses (graph.sizes.getD v 0) total) <
       computed) :
     graph.softMass soft ≠ 0 ∧
-    abs (answer - graph.softPosterior soft v state) ≤ roundingErrorBound p count (graph.sizes.getD v 0)
+    abs (answer - graph.softPosterior soft v state) ≤
+      roundingErrorBound p count (graph.sizes.getD v 0)
       (p.underflow * jointSensitivity p.underflow masses (graph.sizes.getD v 0) total / computed) :=
   exact.close valid inRange run ofTotal normalises few safe
 
@@ -126,7 +128,8 @@ theorem evidence_lowers_sensitivity {circuit : Circuit} {underflow : R} {enterin
 The same expressions in logarithms, none larger than `largest` in size. The masses come back as
 `exp (logarithm - peak)`. With the largest logarithm as `peak`, their sum is at least 1, and a half
 is enough. -/
-theorem marginal_in_logs_is_close {masses : Nat → Expression R} {logs : Nat → Option R} {count : Nat}
+theorem marginal_in_logs_is_close {masses : Nat → Expression R} {logs : Nat → Option R}
+    {count : Nat}
     {scale largest peak : R} (valid : p.Nonneg) (tiny : p.underflow ≤ p.relative)
     (exact : graph.HasMasses soft v masses scale) (inRange : state < graph.sizes.getD v 0)
     (run : ∀ s < graph.sizes.getD v 0, (masses s).roundings ≤ count ∧

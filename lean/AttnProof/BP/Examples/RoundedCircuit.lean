@@ -8,7 +8,8 @@ open Lean.Grind Construction Efficient
 /-- A circuit without cycles has a run, in which nothing is rounded. -/
 theorem exact_run {circuit : Circuit} {growth entering : Nat} {graph : FactorGraph Real}
     {soft : SoftEvidence Real} (bounded : circuit.GrowthAtMost growth) :
-    ∃ numbers, ∀ p : Precision Real, p.Nonneg → circuit.RoundedRun graph soft p entering numbers := by
+    ∃ numbers, ∀ p : Precision Real, p.Nonneg →
+      circuit.RoundedRun graph soft p entering numbers := by
   have settled {i g : Nat} (grows : circuit.Grows i g) : ∀ depth, g ≤ depth →
       circuit.expression graph soft entering (depth + 1) i =
         circuit.expression graph soft entering depth i := by
@@ -49,7 +50,8 @@ theorem compiled_network_is_close : ∃ answer,
     (soft := Evidence.toSoft [(2, 1)]) network_compilable.costs.2.2
   have total := (network_compilable.expresses network_wellFormed nonneg 1).1
   have unrounded : Precision.Nonneg (R := Real) ⟨0, 0⟩ := ⟨Std.le_refl _, Std.le_refl _⟩
-  have same := ((total.yields _ _ (run _ unrounded)).enveloped unrounded total.nonneg).error unrounded
+  have same := ((total.yields _ _ (run _ unrounded)).enveloped unrounded total.nonneg).error
+    unrounded
     (by simp only [Semiring.mul_zero]; exact OrderedRing.zero_le_one)
   simp only [Semiring.mul_zero, Semiring.zero_mul, Semiring.add_zero, total.value] at same
   rw [network.softMass_toSoft (by decide)] at same
@@ -67,13 +69,13 @@ theorem compiled_network_is_close : ∃ answer,
   have small := (ofRat_le_ofRat (R := Real)).mpr
     (show 3 * (((1000 : Nat) : Rat) * 1e-15) ≤ 1e-11 by decide +kernel)
   simp only [ofRat_mul, ofRat_natCast, ofRat_ofNat] at tenth small
+  have thrice := mul_le_mul_left (c := 3) few (by clear close; grind only)
+  rw [← Semiring.mul_assoc] at thrice
   refine ⟨_, Std.le_trans (close (Std.le_trans (mul_le_mul_left few (by clear close; grind only))
-    tenth) ?_)
-    (Std.le_trans (Semiring.mul_assoc (3 : Real) .. ▸
-      mul_le_mul_left (c := 3) few (by clear close; grind only)) small)⟩
+    tenth) ?_) (Std.le_trans thrice small)⟩
   have possible := seeing_last_possible
   generalize numbers _ = computed, network.mass _ = mass at same possible
-  clear close tenth small few total run
+  clear close thrice tenth small few total run
   grind only [abs]
 
 theorem sighting_lowers_sensitivity (i : Nat) :
@@ -87,11 +89,12 @@ theorem sighting_lowers_sensitivity (i : Nat) :
 noncomputable def rare : FactorGraph Real := ⟨[2], [⟨[0], [exp 0, exp (-1000)]⟩]⟩
 
 theorem rare_state_is_close :
-    abs (exp (-1000 - 0) / (exp (0 - 0) + exp (-1000 - 0)) - rare.softPosterior (fun _ _ => 1) 0 1) ≤
-      logRoundingErrorBound machine.relative 1 2 1000 := by
+    abs (exp (-1000 - 0) / (exp (0 - 0) + exp (-1000 - 0)) -
+      rare.softPosterior (fun _ _ => 1) 0 1) ≤ logRoundingErrorBound machine.relative 1 2 1000 := by
   let logs (s : Nat) : Real := if s = 0 then 0 else -1000
   refine marginal_in_logs_is_close (masses := fun s => .leaf (exp (logs s)) 1) (scale := 1)
-    (logs := fun s => some (logs s)) (peak := 0) (graph := rare) (v := 0) machine_nonneg machine_nonneg.1
+    (logs := fun s => some (logs s)) (peak := 0) (graph := rare)
+      (v := 0) machine_nonneg machine_nonneg.1
     ⟨OrderedRing.zero_lt_one, fun _ _ => Std.le_of_lt (exp_pos _), fun s inRange => ?_⟩ (by decide)
     (fun s _ => ⟨Nat.le_refl _, .leaf (exp_pos _) (machine_nonneg.inRange.roundsTimes_self _ _)
       (by rw [log_exp]; exact machine_nonneg.rounds_self _) (by grind only [abs]),

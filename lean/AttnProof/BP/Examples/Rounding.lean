@@ -11,7 +11,8 @@ theorem tenths_round : floatValue (0.1 + 0.2) ≠ floatValue 0.1 + floatValue 0.
 
 /-- Half the least subnormal number becomes 0, so the underflow error cannot be smaller. -/
 theorem underflow_is_reached :
-    floatValue (.ofBits 1) * floatValue 0.5 - floatValue (.ofBits 1 * 0.5) = binary64.underflow := by
+    floatValue (.ofBits 1) * floatValue 0.5 - floatValue (.ofBits 1 * 0.5) =
+      binary64.underflow := by
   decide +kernel
 
 def coin : FactorGraph Rat := ⟨[2], [⟨[0], [1 / 10, 2 / 10]⟩]⟩
@@ -41,7 +42,8 @@ theorem coin_is_close :
   Rat.le_trans (rounded_marginal_is_close (total := .sum (sides 0) (sides 1)) (count := 2)
     Ieee.binary64_nonneg coin_masses (by decide) (fun s mem => (sides_enter s mem).imp_right (·.2))
     ⟨⟨coin_masses.nonneg 0 (by decide), coin_masses.nonneg 1 (by decide)⟩, by decide +kernel,
-      by decide, .sum (sides_enter 0 (by decide)).2.2 (sides_enter 1 (by decide)).2.2 tenths_round.2⟩
+      by decide, .sum (sides_enter 0 (by decide)).2.2 (sides_enter 1 (by decide)).2.2
+        tenths_round.2⟩
     (coin_normalises (by unfold Precision.Rounds; decide +kernel)) (by decide +kernel)
     (by decide +kernel)).2 (by decide +kernel)
 

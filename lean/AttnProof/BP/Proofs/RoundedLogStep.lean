@@ -19,7 +19,8 @@ def stepError (p : Precision R) (largest : R) : R := 5 * p.relative * (largest +
 
 theorem abs_sub_le (a b c : R) : abs (a - c) ≤ abs (a - b) + abs (b - c) := by grind [abs]
 
-theorem log_close (fine : Fine p largest) (positive : 0 < x) (close : abs (y - x) ≤ p.relative * x) :
+theorem log_close (fine : Fine p largest) (positive : 0 < x)
+    (close : abs (y - x) ≤ p.relative * x) :
     0 < y ∧ abs (log y - log x) ≤ 2 * p.relative := by
   have ⟨⟨relative, _⟩, _, small, _⟩ := fine
   have ⟨_, _⟩ := abs_le.mp close
@@ -67,7 +68,8 @@ theorem Fine.difference (fine : Fine p largest) (rounds : p.Rounds (a - b) y)
   unfold Precision.Rounds at rounds
   grind
 
-theorem Fine.adds {high low result : R} (fine : Fine p largest) (adds : AddsInLogs p high low result)
+theorem Fine.adds {high low result : R} (fine : Fine p largest)
+    (adds : AddsInLogs p high low result)
     (first : abs high ≤ largest) (second : abs low ≤ largest) (third : abs result ≤ largest) :
     abs (result - log (exp high + exp low)) ≤ stepError p largest := by
   obtain ⟨le, gap, power, rest, ofGap, ofPower, ofRest, ofResult⟩ := adds
@@ -76,7 +78,8 @@ theorem Fine.adds {high low result : R} (fine : Fine p largest) (adds : AddsInLo
   have shifted := Std.le_trans (abs_softplus_sub_le _ _) (fine.difference ofGap second first)
   have powered : abs (log (1 + power) - softplus gap) ≤ 2 * p.relative :=
     (log_close fine (one_add_exp_pos gap) (by
-      rw [Precision.Rounds, show abs (exp gap) = _ from if_pos (Std.le_of_lt (exp_pos _))] at ofPower
+      rw [Precision.Rounds, show abs (exp gap) =
+        _ from if_pos (Std.le_of_lt (exp_pos _))] at ofPower
       rw [show 1 + power - (1 + exp gap) = power - exp gap by grind only]
       grind only)).2
   have range : 0 ≤ softplus (low - high) ∧ softplus (low - high) ≤ 1 := by

@@ -20,7 +20,8 @@ theorem enveloped {number : R} (exact : graph.HasMasses soft v masses scale) (va
 
 theorem close {total : Expression R} {computed : R} (exact : graph.HasMasses soft v masses scale)
     (valid : p.Nonneg) (inRange : state < graph.sizes.getD v 0)
-    (run : ∀ s < graph.sizes.getD v 0, (masses s).roundings ≤ count ∧ (masses s).Yields p (numbers s))
+    (run : ∀ s < graph.sizes.getD v 0, (masses s).roundings ≤ count ∧
+      (masses s).Yields p (numbers s))
     (ofTotal : total.Nonneg ∧ total.value = scale * graph.softMass soft ∧ total.roundings ≤ count ∧
       total.Yields p computed)
     (normalises : Normalises p p numbers (graph.sizes.getD v 0) state sum answer)
@@ -28,12 +29,15 @@ theorem close {total : Expression R} {computed : R} (exact : graph.HasMasses sof
     (safe : 10 * (p.underflow * jointSensitivity p.underflow masses (graph.sizes.getD v 0) total) <
       computed) :
     graph.softMass soft ≠ 0 ∧
-    abs (answer - graph.softPosterior soft v state) ≤ roundingErrorBound p count (graph.sizes.getD v 0)
-      (p.underflow * jointSensitivity p.underflow masses (graph.sizes.getD v 0) total / computed) := by
+    abs (answer - graph.softPosterior soft v state) ≤
+      roundingErrorBound p count (graph.sizes.getD v 0)
+      (p.underflow * jointSensitivity p.underflow masses (graph.sizes.getD v 0) total /
+        computed) := by
   have each s mem := exact.enveloped (state := s) valid mem (run s mem)
   have other := ofTotal.2.1 ▸ ofTotal.2.2.2.enveloped valid ofTotal.1
   have first := sum_nonneg fun s mem => (each s (List.mem_range.mp mem)).2.1
-  have second := mul_nonneg (OrderedRing.natCast_nonneg (R := R) (a := graph.sizes.getD v 0)) valid.2
+  have second := mul_nonneg (OrderedRing.natCast_nonneg (R := R)
+    (a := graph.sizes.getD v 0)) valid.2
   have third := other.2.1
   generalize found : p.underflow * jointSensitivity p.underflow masses _ total = lost at safe ⊢
   rw [jointSensitivity, Semiring.left_distrib, Semiring.left_distrib, mul_sum] at found
@@ -115,7 +119,11 @@ theorem close_in_logs {R : Type} [ExpLogField R] {graph : FactorGraph R} {soft :
       rw [Semiring.mul_assoc, ← exact.value s mem]
       exact (((run s mem).2.1.holds fine).mono fine (run s mem).1).leaves fine bounded
         (by clear run inRange mem; grind only) (run s mem).2.2)
-    (by rw [sum_const, List.length_range]; show _ + _ * p.underflow ≤ _; clear run inRange; grind only)
+    (by
+      rw [sum_const, List.length_range]
+      show _ + _ * p.underflow ≤ _
+      clear run inRange
+      grind only)
     ⟨normalises.1.imp fun _ => And.imp_right fine.yields_coarse, normalises.2⟩
   rw [show count + graph.sizes.getD v 0 + 1 = n + 1 by omega] at all
   clear run inRange counted

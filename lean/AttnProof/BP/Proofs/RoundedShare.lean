@@ -36,7 +36,8 @@ theorem Enveloped.share {exposure : R} (valid : p.Nonneg) (ofPart : Enveloped p 
     (few : 10 * (((n + 1 : Nat) : R) * p.relative) ≤ 1) (positive : 0 < whole')
     (exposed : lost ≤ exposure * whole')
     (divides : Precision.Rounds ⟨p.relative, underflow⟩ (part' / whole') answer) :
-    abs (answer - part / whole) ≤ 3 * ((n + 1 : Nat) : R) * p.relative + 3 * exposure + underflow := by
+    abs (answer - part / whole) ≤
+      3 * ((n + 1 : Nat) : R) * p.relative + 3 * exposure + underflow := by
   have relative := valid.1
   have sum := mul_nonneg (OrderedRing.natCast_nonneg (R := R) (a := n)) relative
   have : 0 ≤ exposure := Std.le_trans (div_nonneg ofPart.2.1 (Std.le_of_lt positive))
@@ -89,7 +90,8 @@ theorem enveloped_total {last : Precision R} (valid : p.Nonneg)
     (bounded : sumOver (List.range (graph.sizes.getD v 0)) losses +
       (graph.sizes.getD v 0 : R) * p.underflow ≤ lost)
     (normalises : Normalises p last numbers (graph.sizes.getD v 0) state total answer) :
-    ∃ count part, n + graph.sizes.getD v 0 = count + 1 ∧ Enveloped p count lost part (numbers state) ∧
+    ∃ count part, n + graph.sizes.getD v 0 = count + 1 ∧
+      Enveloped p count lost part (numbers state) ∧
       Enveloped p count lost (scale * graph.softMass soft) total ∧
       part ≤ scale * graph.softMass soft ∧
       part / (scale * graph.softMass soft) = graph.softPosterior soft v state := by

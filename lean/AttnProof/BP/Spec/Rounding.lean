@@ -42,12 +42,14 @@ def Nonneg : Expression R → Prop
 
 /-- A machine of precision `p` may get this number for the expression. -/
 inductive Yields (p : Precision R) : Expression R → R → Prop
-  | leaf {x result : R} {count : Nat} : p.RoundsTimes count x result → Yields p (leaf x count) result
+  | leaf {x result : R} {count : Nat} : p.RoundsTimes count x result →
+    Yields p (leaf x count) result
   | sum {a b : Expression R} {x y result : R} :
     Yields p a x → Yields p b y → p.Rounds (x + y) result → Yields p (sum a b) result
   | product {a b : Expression R} {x y result : R} :
     Yields p a x → Yields p b y → p.Rounds (x * y) result → Yields p (product a b) result
-  | scaled {a : Expression R} {factor x : R} : Yields p a x → Yields p (scaled factor a) (factor * x)
+  | scaled {a : Expression R} {factor x : R} : Yields p a x → Yields p (scaled factor a)
+    (factor * x)
 
 /-- The most roundings that any one term goes through, once the brackets are multiplied out. -/
 def roundings : Expression R → Nat

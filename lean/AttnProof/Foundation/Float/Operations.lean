@@ -53,7 +53,8 @@ theorem aligned_value (sign : Sign) (m : Nat) {e least : Int} (le : least ≤ e)
       signValue sign * (m * 2 ^ e) := by
   rw [← shifted_value m (e - least).toNat e, show e - (e - least).toNat = least by omega]
   cases sign <;>
-    simp only [Sign.apply, signValue, Rat.intCast_neg, Rat.intCast_natCast, Rat.neg_mul, Rat.one_mul]
+    simp only [Sign.apply, signValue, Rat.intCast_neg, Rat.intCast_natCast, Rat.neg_mul,
+      Rat.one_mul]
 
 theorem near_add (left : Canonical a) (right : Canonical b) :
     Near (unpackedValue a + unpackedValue b) (a.add .binary64 b) := by

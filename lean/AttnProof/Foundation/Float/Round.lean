@@ -119,7 +119,8 @@ theorem rounds_signed {x y : Rat} (sign : Sign) (rounds : binary64.Rounds x y) :
 theorem binary64_nonneg : binary64.Nonneg := by constructor <;> decide +kernel
 
 theorem rounds_half_unit {x r : Rat} {e : Int} (close : 2 * abs (r - x) ≤ 1)
-    (either : ((2 ^ 52 : Nat) : Rat) ≤ x ∨ e = -1074) : binary64.Rounds (x * 2 ^ e) (r * 2 ^ e) := by
+    (either : ((2 ^ 52 : Nat) : Rat) ≤ x ∨ e = -1074) : binary64.Rounds (x * 2 ^ e)
+      (r * 2 ^ e) := by
   have unit : (0 : Rat) ≤ 2 ^ e := Rat.zpow_nonneg (by decide)
   have least : e = -1074 → 2 ^ e = 2 * binary64.underflow := fun same => by
     subst same; decide +kernel
@@ -152,7 +153,8 @@ theorem near_roundWithAccuracy {m : Nat} {e : Int} {accuracy : Accuracy} {x : Ra
   have := em.roundBit.toNat_le
   have second := second_shift (m := em.roundedMantissa) (by omega) above (by omega)
   have rounds := rounds_signed sign (rounds_half_unit (e := e + n) locates.nearest.2
-    (normal.imp_left fun large => Rat.le_trans (Rat.natCast_le_natCast.mpr large) locates.nearest.1))
+    (normal.imp_left fun large => Rat.le_trans (Rat.natCast_le_natCast.mpr large)
+      locates.nearest.1))
   rw [show y * 2 ^ n * 2 ^ e = y * 2 ^ (e + n) by
     rw [Rat.zpow_add (by decide), Rat.zpow_natCast]; ac_rfl]
   simp only [roundWithAccuracy, same]
