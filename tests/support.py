@@ -13,6 +13,8 @@ from unittest import mock
 
 import pytest
 from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.numpy import save_file
 
 from attnproof import bp, cli
 from attnproof.rationals import exact
@@ -131,3 +133,12 @@ def random_bayesian(seed, variables=6):
         factors.append(bp.Factor((*parents, v), tuple(entries)))
     named = {f"v{v}": tuple(f"s{s}" for s in range(size)) for v, size in enumerate(sizes)}
     return bp.Network(named, tuple(factors))
+
+
+def with_weight_changed(certificate, folder, name, amount):
+    """A copy that names, with no hash, a checkpoint in which one number of a tensor is off."""
+    with safe_open(folder / certificate["weights"], "numpy") as file:
+        tensors, metadata = {key: file.get_tensor(key) for key in file.keys()}, file.metadata()  # noqa: SIM118
+    tensors[name].flat[0] += amount
+    save_file(tensors, folder / "changed.safetensors", metadata)
+    return certificate | {"weights": "changed.safetensors", "sha256": {}}

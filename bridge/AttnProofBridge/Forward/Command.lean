@@ -33,13 +33,14 @@ private def FileKind.run (kind : FileKind) (command : String) (root : Node) : IO
     | .ok job => pure job
     | .error message => return ← report .malformed message
   if command == "read" then return ← report .refused "it was only read"
+  if let some objection := job.objection then return ← report .refused objection
   let attempt ← job.decide
   if command == "layers" && attempt.result.isOk then
     let layers := ", ".intercalate (attempt.departures.toList.map (·.json))
     IO.println s!"\{\"verdict\": \"compared\", \"layers\": [{layers}]}"
     return 0
   let accepted := attempt.result.toOption.any (·.verdict = .accepted)
-  report (if accepted then .accepted else .refused) attempt.message
+  report (if accepted then .accepted else .refused) (attempt.message job.subject)
 
 /-- The whole program. Certificates of `others` go to the core's commands. -/
 def run (kinds : List FileKind) (others : List Kind) (arguments : List String) : IO UInt32 := do

@@ -42,6 +42,17 @@ def Finished.fault (run : Finished claim) : Option String :=
           {column} is at least as large."
       else none
 
+/-- The verdict on a claim of one number, which `subject` names. -/
+private def Finished.single (run : Finished claim) (subject : String) : Option String := do
+  let output ← claim.outputs.head?
+  let (stated, real) := (output.values.getD 0 0, run.value output 0)
+  match run.verdict with
+  | .accepted => s!"over the real numbers, {subject} is {decimal stated}, to within \
+      {decimal claim.tolerance 3}. It is off by {decimal (abs (real - stated)) 2}."
+  | .wrong => s!"wrong: {subject} is stated as {versus stated "but over the real numbers it is" real}. \
+      The tolerance is {decimal claim.tolerance 3}."
+  | .undecided => none
+
 def Attempt.firstDeparture (attempt : Attempt claim) : String :=
   if attempt.departures.isEmpty then "" else
   match attempt.departures.find? (claim.tolerance < ·.distance) with
@@ -50,12 +61,12 @@ def Attempt.firstDeparture (attempt : Attempt claim) : String :=
       tolerance at {Read.excerpt layer.name}: by {decimal layer.distance 2}, where they reach \
       {decimal layer.size 2} in size."
 
-def Attempt.message (attempt : Attempt claim) : String :=
+def Attempt.message (attempt : Attempt claim) (subject : Option String) : String :=
   match attempt.result with
   | .error k => s!"could not decide: even with {attempt.bits} bits, operation {k} has no useful \
       enclosure. It may divide by 0, take the log of 0, have an id that is no row of its table, or \
       have an argument past the limit."
-  | .ok run => match run.verdict with
+  | .ok run => (subject.bind run.single).getD <| match run.verdict with
     | .accepted => run.summary
     | .wrong => s!"wrong: {run.fault.getD "an output is not as stated."}{attempt.firstDeparture}"
     | .undecided => s!"could not decide: even with {attempt.bits} bits, an output is too near the \

@@ -14,6 +14,10 @@ structure Job where
   claim : Claim
   sizes : Array Nat
   layers : List Layer := []
+  /-- Why to refuse, if a kind's theorem has another hypothesis, and that fails. -/
+  objection : Option String := none
+  /-- What the output is, in words, if it is one number. -/
+  subject : Option String := none
 
 def Operation.operands : Operation → List Nat
   | weight _ | given _ => []

@@ -42,15 +42,20 @@ def certify(
     does not know, for dropout, for NaN, and for a size past the limits.
     """
     check_call(module, args)
-    check_path(path)
-    if descriptor_named(path) is not None:
-        raise InputError(f"{path}: the weights go beside the certificate, so it must be a file")
-    check_writable(path)
+    check_destination(path)
     bound = as_tolerance(tolerance)
     if (size := sum(p.nbytes for p in module.parameters())) > MAX_WEIGHT_BYTES:
         raise InputError(f"the weights take {size / 2**30:.1f} GiB, and the limit is 2 GiB")
     traced = trace(module, args, kwargs)
     return write(Path(path), statement(traced, bound), packed(traced.weights), traced)
+
+
+def check_destination(path: StrPath) -> None:
+    """Raises InputError unless a certificate, and files beside it, can be written there."""
+    check_path(path)
+    if descriptor_named(path) is not None:
+        raise InputError(f"{path}: the weights go beside the certificate, so it must be a file")
+    check_writable(path)
 
 
 def check_call(module: object, args: object) -> None:
@@ -112,12 +117,16 @@ def packed(tensors: Mapping[str, Tensor]) -> bytes:
     return safetensors.torch.save(apart)
 
 
-def write(path: Path, stated: dict[str, Any], weights: bytes, traced: Trace) -> dict[str, Any]:
+def write(
+    path: Path, stated: dict[str, Any], weights: bytes, traced: Trace | None = None
+) -> dict[str, Any]:
     """The files beside it are named by their content, and the certificate is written last. So no
     other file is overwritten, and after an interruption an earlier certificate is still whole."""
-    activations = packed({name: layer.tensor for name, layer in traced.layers.items()})
+    files = {"weights": weights}
+    if traced is not None:
+        files["activations"] = packed({name: layer.tensor for name, layer in traced.layers.items()})
     certificate = {"format": stated["format"], "version": stated["version"], "sha256": {}}
-    for role, content in (("weights", weights), ("activations", activations)):
+    for role, content in files.items():
         digest = hashlib.sha256(content).hexdigest()
         certificate[role] = name = f"{path.stem}.{role}-{digest[:8]}.safetensors"
         write_atomically(path.with_name(name), content)
