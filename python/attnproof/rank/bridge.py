@@ -1,11 +1,15 @@
 """What `verify` runs and exports for the rank claims."""
 
+import tempfile
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import torch
 
+from attnproof.assets import checkpoint_path
+from attnproof.rank.certificate import certify
 from attnproof.rank.curve import Curve
 from attnproof.rank.frobenius import TRACES, traces
 from attnproof.rank.head import MestreNagaoHead
@@ -72,3 +76,11 @@ def curve_traces() -> Iterator[tuple[str, dict[str, Any]]]:
 def head() -> Iterator[tuple[str, dict[str, Any]]]:
     # A gap this small makes the leak far larger than the tolerance.
     yield "128 traces", head_certificate(CURVES[:5], TRACES, 8.0)
+
+
+def logits() -> Iterator[tuple[str, Path]]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "run.json"
+        for label, curve in (("11a1", CURVES[0]), ("37a1", Curve(0, 0, 1, -1, 0))):
+            certify(checkpoint_path("rank", "class"), curve, path)
+            yield label, path

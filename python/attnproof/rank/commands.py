@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -44,6 +45,9 @@ def predict(
         bool, typer.Option("--explain", help="Explain each guess in a file too. It is slower.")
     ] = False,
     model: Annotated[Path | None, typer.Option(help="A checkpoint of your own.")] = None,
+    certify: Annotated[
+        Path | None, typer.Option(help="Write a certificate of the logit behind one curve's guess.")
+    ] = None,
     encoding: options.Encoding = None,
     decimal: options.Decimal = None,
     as_json: output.Json = False,
@@ -51,7 +55,9 @@ def predict(
     """The analytic rank, found numerically, for conductors up to 10^12. The transformer's guess
     stands beside it. A bad row of a file is reported, and the rest go on."""
     as_json = as_json or (out is not None and out.suffix.lower() == ".json")
-    paths.check_outputs([*curves, model], (out, _RANKS_AS_JSON if as_json else paths.TABLE))
+    outputs = (out, _RANKS_AS_JSON if as_json else paths.TABLE), (certify, paths.CERTIFICATE)
+    paths.check_outputs([*curves, model], *outputs)
+    written = _certify(curves, model, certify) if certify else ""
 
     from attnproof.rank import reports
     from attnproof.rank.sources import CurveReader
@@ -79,8 +85,34 @@ def predict(
                 report.close(complete)
     if out:
         output.note(f"Wrote {out}: {count - bad:,} of {count:,} curves answered. {reports.NOTE}")
+    if written:
+        output.note(written)
     if bad:
         raise InputError(f"{bad:,} of {count:,} curves got no answer")
+
+
+def _certify(curves: list[str], model: Path | None, path: Path) -> str:
+    """Writes the certificate, and returns what to say of it."""
+    from attnproof import rank
+    from attnproof.forward.certificate import check_destination
+    from attnproof.nn.checkpoint import locate
+    from attnproof.rank import certificate, prediction, table
+    from attnproof.rank.sources import names_file
+
+    check_destination(path)
+    if len(curves) != 1 or names_file(curves[0]):
+        raise InputError("--certify takes one curve, as an equation or a label")
+    curve, checkpoint = table.named_curve(curves[0]), locate("rank", model or "class", ["class"])
+    if prediction.answer(curve, lambda: rank.load(checkpoint), explain=False).guess is None:
+        raise InputError(
+            f"{curves[0][:60]}: there is no guess to certify. The transformer knows only ranks 0 "
+            "and 1, below conductor 10,000."
+        )
+    weights = certificate.certify(checkpoint, curve, path)["weights"]
+    return (
+        f"Wrote {path}, and {weights} beside it.\n"
+        f"It is only a claim until you run: attnproof check {shlex.quote(str(path))}"
+    )
 
 
 def _answerer(model: Path | None, explain: bool) -> Callable[["Given"], "Prediction | str"]:

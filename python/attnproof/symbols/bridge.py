@@ -1,55 +1,34 @@
 """What `verify` runs and exports for the symbols claims."""
 
-import math
 from collections.abc import Iterator
-from fractions import Fraction
+from functools import partial
+from pathlib import Path
 from random import Random
 from typing import Any
 
-import torch
+from torch import Tensor
+from torch.nn import functional
 
-from attnproof.interpret.activations import recording, tap_names
-from attnproof.rationals import exact, exact_nested
-from attnproof.symbols.architecture import ATTENTION
+from attnproof.assets import checkpoint_path
+from attnproof.forward.bridge import of_checkpoint
+from attnproof.symbols import checkpoints
 from attnproof.symbols.logic.generators import random_text
 from attnproof.symbols.logic.judging import judge
-from attnproof.symbols.model import SymbolInvariantTransformer
+from attnproof.symbols.seq2seq import EncoderDecoder
+from attnproof.symbols.vocabulary import VOCABULARIES
 
-TOLERANCE = Fraction(1, 10**10)
+#: For each shipped model, a formula and a right answer.
+SAMPLES = {"prop": ("&b|!ac", "b1a0"), "ltl": ("Uab", "{b}")}
 
 
-@torch.no_grad()
-def trace_certificate(
-    model: SymbolInvariantTransformer, source: list[int], target: list[int], streams: list[int]
-) -> dict[str, Any]:
-    """One forward pass of a float64 model, with the streams in the order given."""
-    names = tap_names(model)
-    with recording(model, names) as seen:
-        logits = model(*map(torch.tensor, ([source], [target], [streams or [-1]])))[0]
-    fusions = [name.removesuffix(".apart") for name in names if name.endswith(".apart")]
-    return {
-        "format": "attnproof.symbols.trace",
-        "version": 1,
-        "tolerance": exact(TOLERANCE),
-        "fixed_tokens": model.architecture.fixed_tokens,
-        "table": exact_nested(model.unit_table().tolist()),
-        "source": source,
-        "target": target,
-        "streams": streams,
-        "source_embedded": exact_nested(seen["embedded"][0].tolist()),
-        "target_embedded": exact_nested(seen["embedded"][1].tolist()),
-        "fusions": [
-            {
-                "side": "target" if name.endswith("DA") else "source",
-                "apart": exact_nested(seen[f"{name}.apart"][0].tolist()),
-                "fused": exact_nested(seen[f"{name}.fused"][0][0].tolist()),
-            }
-            for name in fusions
-        ],
-        "directions": exact_nested(seen["directions"][0].tolist()),
-        "scale": exact(model.scale.item()),
-        "logits": [[None if x == -math.inf else exact(x) for x in row] for row in logits.tolist()],
-    }
+def finite_logits(model: EncoderDecoder, task: str, formula: str, answer: str) -> Tensor:
+    """The logits for each token of the answer, and for its end: those of the fixed tokens, and then
+    of the formula's symbols in order of first occurrence. All others are −∞."""
+    source, target = (VOCABULARIES[task].encode([text]) for text in (formula, answer))
+    shape = model.architecture
+    emitted = dict.fromkeys([*range(shape.fixed_tokens), *source[0].tolist()])
+    logits: Tensor = model(source, functional.pad(target[:, :-1], (1, 0), value=shape.start))
+    return logits[..., list(emitted)]
 
 
 def judge_certificate(count: int, seed: int) -> dict[str, Any]:
@@ -67,13 +46,11 @@ def judge_certificate(count: int, seed: int) -> dict[str, Any]:
     return {"format": "attnproof.symbols.judge", "version": 1, "cases": cases}
 
 
-def traces() -> Iterator[tuple[str, dict[str, Any]]]:
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        model = SymbolInvariantTransformer(5, 16, attention=ATTENTION).double()
-    source, target = [3, 8, 4, 5, 8, 9, 1], [2, 9, 3, 6, 5]
-    yield "all six options", trace_certificate(model, source, target, [9, 8, 5])
-    yield "no symbol", trace_certificate(model, [3, 4, 1], target, [])
+def forward_passes() -> Iterator[tuple[str, Path]]:
+    for task, (formula, answer) in SAMPLES.items():
+        model, checkpoint = checkpoints.load(task), checkpoint_path("symbols", task)
+        run = partial(finite_logits, model, task, formula, answer)
+        yield from of_checkpoint(f"{task}, {formula}", model, checkpoint, (), run, tolerance=1e-3)
 
 
 def verdicts() -> Iterator[tuple[str, dict[str, Any]]]:

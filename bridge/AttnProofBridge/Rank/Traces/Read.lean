@@ -8,7 +8,7 @@ open Check
 /-- Trying all points takes time that grows like the cube of the number of traces. -/
 private def maxCubes := 10 * maxTraces ^ 3
 
-private def curve (node : Node) : Except String CurveTraces := do
+def curve (node : Node) : Except String CurveTraces := do
   let a ← (← node.field "equation").exactly 5 "coefficients, a1 a2 a3 a4 a6" integer
   let traces ← node.field "traces"
   let count ← traces.extent "trace"

@@ -48,6 +48,7 @@ def streamTraceFault (trace : StreamTrace) : Option String :=
 def streamTraceSummary (trace : StreamTrace) : String :=
   s!"{count (streamsOf trace.streams).length "stream"}, {count trace.fusions.length "fusion"}; \
     embedding, fusion and logits within {decimal trace.tolerance 3} \
-    (largest error {decimal (largestError (numbers trace)) 2})"
+    (largest error {decimal (largestError (numbers trace)) 2}). This shows little: \
+    a stream trace holds no layer's weights, and so does not show that any model made it."
 
 end AttnProof.Explain
