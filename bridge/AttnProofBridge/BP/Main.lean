@@ -1,4 +1,7 @@
+import AttnProofBridge.BP.Explanation.Kind
 import AttnProofBridge.BP.Inference.Kind
+import AttnProofBridge.BP.Intervention.Kind
+import AttnProofBridge.BP.Joint.Kind
 import AttnProofBridge.BP.Model.Kind
 import AttnProofBridge.BP.Posterior.Kind
 import AttnProofBridge.BP.SigmoidTrace.Kind
@@ -10,4 +13,6 @@ import AttnProofBridge.Core.Command
 
 open AttnProof.Kinds in
 def main (arguments : List String) : IO UInt32 :=
-  AttnProof.Command.run [inference, model, posterior, sigmoidTrace, trace, weights] arguments
+  AttnProof.Command.run
+    [explanation, inference, intervention, joint, model, posterior, sigmoidTrace, trace, weights]
+    arguments

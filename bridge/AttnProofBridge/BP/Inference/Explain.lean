@@ -15,12 +15,6 @@ private def asModel : ModelFile :=
   ⟨file.network, file.weights,
     ⟨file.claim.graph, file.claim.weights, file.circuit, file.total, logs, file.gap⟩⟩
 
-private def negativeWeight : Option String :=
-  file.claim.likelihoods.zipIdx.findSome? fun (row, v) =>
-    (row.zipIdx.find? (·.1 < 0)).map fun (weight, state) =>
-      s!"the evidence gives {setting file.network.labels v state} a negative weight, \
-        {decimal weight}"
-
 private def wrongCoordinate : Option String :=
   (file.claim.prompt.zip (layOut file.circuit file.numbers)).zipIdx.findSome?
     fun ((row, right), i) =>
@@ -54,24 +48,16 @@ private def noRoom : Option String :=
     {decimal error 2} and the {decimal (drift file) 2} that log_tolerance and softmax may add"
 
 def inferenceFault : Option String :=
-  negativeWeight file <|> wrongCoordinate file <|> modelFault (asModel file) <|>
-    wrongNumber file <|>
-    wrongPosterior file <|> noRoom file
-
-private def evidenceLines : List String :=
-  let labels := file.network.labels
-  file.claim.likelihoods.zipIdx.filterMap fun (row, v) =>
-    if row.all (· == 1) then none
-    else if row.filter (· != 0) == [1] then setting labels v (row.idxOf 1)
-    else "likelihoods " ++ ", ".intercalate
-      (row.zipIdx.map fun (weight, state) => s!"{decimal weight} for {setting labels v state}")
+  negativeLikelihood file.network.labels file.claim.likelihoods <|> wrongCoordinate file <|>
+    modelFault (asModel file) <|> wrongNumber file <|> wrongPosterior file <|> noRoom file
 
 def inferenceSummary : String :=
   let claim := file.claim
   inWords file.network
     (headline := s!"the answer is the transformer's and the network's, to within \
       {decimal claim.tolerance 3}")
-    (evidence := evidenceLines file) (question := file.question) (floats := claim.floats)
+    (evidence := evidenceLines file.network.labels claim.likelihoods)
+    (question := file.question) (floats := claim.floats)
     (tolerance := s!"{decimal claim.tolerance 3}, for each probability")
     (transformer := s!"the constructed weights on {count claim.prompt.length "token"}, \
       {count claim.passes "layer"}, softmax at sharpness {decimal claim.weights.sharpness}")

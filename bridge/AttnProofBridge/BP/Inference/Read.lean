@@ -22,19 +22,6 @@ structure InferenceFile where
 def InferenceFile.hints (file : InferenceFile) (layout : Internal.Wiring.Layout) : Internal.Hints :=
   .of file.circuit file.numbers file.gap file.total file.network.plan layout
 
-/-- A state is an observation, and an object has a weight for each state. -/
-private def likelihoods (labels : Labels) (node : Node) : Except String (List (List Rat)) := do
-  let mut rows := labels.states.map fun states => List.replicate states.names.size (1 : Rat)
-  for (name, given) in ← node.fields do
-    let v ← labels.variables.find node name
-    let row ← if let .object _ := given.json then
-        (← (labels.statesOf v).arrange given).mapM Node.fraction
-      else do
-        let seen ← (labels.statesOf v).find given (← given.string)
-        pure ((List.replicate (labels.size v) 0).set seen 1)
-    rows := rows.setIfInBounds v row
-  return rows.toList
-
 private def coordinate (node : Node) : Except String Rat :=
   if let .number _ := node.json then Nat.cast <$> node.natural else node.fraction
 
