@@ -7,6 +7,7 @@ import os
 import random
 import subprocess
 import sys
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 from unittest import mock
@@ -98,6 +99,23 @@ def networks_with_evidence(draw, variables=5, factors=6):
     named = {f"v{v}": tuple(f"s{s}" for s in range(size)) for v, size in enumerate(sizes)}
     optional = {name: st.sampled_from(states) for name, states in list(named.items())[::2]}
     return bp.Network(named, tuple(tables)), draw(st.fixed_dictionaries({}, optional=optional))
+
+
+def masses(network, evidence, names, without=()):
+    """The mass of each joint state of `names`, leaving out the tables of `without`."""
+    tables = [
+        (f.scope, dict(zip(network.joint_states(f.scope), f.entries, strict=True)))
+        for f in network.factors
+        if not (f.scope and network.names[f.scope[-1]] in without)
+    ]
+    found = Counter()
+    for states in itertools.product(*network.variables.values()):
+        named = dict(zip(network.names, states, strict=True))
+        weight = math.prod(table[tuple(states[v] for v in scope)] for scope, table in tables)
+        for name, seen in evidence.items():
+            weight *= Fraction(seen[named[name]]) if isinstance(seen, dict) else seen == named[name]
+        found[tuple(named[name] for name in names)] += weight
+    return found
 
 
 def changed(certificate, path, value):

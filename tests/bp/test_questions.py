@@ -4,7 +4,6 @@ import itertools
 import json
 import math
 import pickle
-from collections import Counter
 from fractions import Fraction
 
 import numpy as np
@@ -16,7 +15,7 @@ from hypothesis import strategies as st
 from attnproof import bp
 from attnproof.bp.formats import parse
 from attnproof.errors import InputError
-from support import attnproof_here, by_enumeration, networks_with_evidence, random_bayesian
+from support import attnproof_here, by_enumeration, masses, networks_with_evidence, random_bayesian
 
 RULES = """type item: a, b
 proposition worn(item) prior 0.2
@@ -24,23 +23,6 @@ proposition likes(item, item) prior 0.5
 proposition stops prior 0.01
 if worn(X) and likes(X, X) then stops with 0.8
 """
-
-
-def masses(network, evidence, names, without=()):
-    """The mass of each joint state of `names`, leaving out the tables of `without`."""
-    tables = [
-        (f.scope, dict(zip(network.joint_states(f.scope), f.entries, strict=True)))
-        for f in network.factors
-        if not (f.scope and network.names[f.scope[-1]] in without)
-    ]
-    found = Counter()
-    for states in itertools.product(*network.variables.values()):
-        named = dict(zip(network.names, states, strict=True))
-        weight = math.prod(table[tuple(states[v] for v in scope)] for scope, table in tables)
-        for name, seen in evidence.items():
-            weight *= Fraction(seen[named[name]]) if isinstance(seen, dict) else seen == named[name]
-        found[tuple(named[name] for name in names)] += weight
-    return found
 
 
 def as_array(network, found, names):

@@ -4,7 +4,7 @@ import heapq
 import itertools
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 
 Neighbours = list[set[int]]
@@ -37,16 +37,18 @@ def _table_size(v: int, neighbours: Neighbours, sizes: Sequence[int]) -> float:
 
 
 def greedy_orders(
-    sizes: Sequence[int], scopes: Sequence[Sequence[int]], limit: int
+    sizes: Sequence[int], scopes: Sequence[Sequence[int]], limit: int, late: Container[int] = ()
 ) -> Iterator[Order | None]:
     """An endless stream of elimination orders, from three heuristics with varying tie-breaks.
 
-    An attempt gives None as soon as its tables pass `limit` entries.
+    An attempt gives None as soon as its tables pass `limit` entries. The `late` variables come
+    after all others.
     """
     rng = random.Random(0)
     for attempt, score in enumerate(itertools.cycle((_weighted_fill, _fill, _table_size))):
         luck = [rng.random() for _ in sizes]
-        yield _greedy(sizes, scopes, score if attempt < _PLAIN else _blurred(luck), luck, limit)
+        used = score if attempt < _PLAIN else _blurred(luck)
+        yield _greedy(sizes, scopes, used, luck, limit, late)
 
 
 def _blurred(luck: Sequence[float]) -> Score:
@@ -62,6 +64,7 @@ def _greedy(
     score: Score,
     luck: Sequence[float],
     limit: int,
+    late: Container[int],
 ) -> Order | None:
     neighbours: Neighbours = [set() for _ in sizes]
     for scope in scopes:
@@ -71,9 +74,10 @@ def _greedy(
     # which keeps the circuit shallow.
     height = [0] * len(sizes)
 
-    def key(v: int) -> tuple[float, int, float, int]:
+    def key(v: int) -> tuple[bool, float, int, float, int]:
         crowded = len(neighbours[v]) > _CROWDED
-        return math.inf if crowded else score(v, neighbours, sizes), height[v], luck[v], v
+        cost = math.inf if crowded else score(v, neighbours, sizes)
+        return v in late, cost, height[v], luck[v], v
 
     current = {v: key(v) for v in range(len(sizes))}
     heap = sorted(current.values())

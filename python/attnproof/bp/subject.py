@@ -11,7 +11,10 @@ from attnproof.bp.commands.reading import read_question
 from attnproof.bp.formats.exact_json import describe_network
 from attnproof.rationals import parse_exact
 
-FORMATS = ("attnproof.bp.posterior", "attnproof.bp.model")
+FORMATS = tuple(
+    f"attnproof.bp.{kind}"
+    for kind in ("posterior", "model", "explanation", "joint", "intervention")
+)
 
 States = dict[str, list[str]]
 Table = tuple[list[str], list[Fraction]]
@@ -55,6 +58,18 @@ def difference(certificate: Mapping[str, Any], source: str, encoding: str | None
                 )
     if surplus := tables[len(real_tables) :] or real_tables[len(tables) :]:
         return _unmatched(surplus[0][0], len(tables) > len(real_tables))
+    return _other_causes(stated, real) if certificate.get("interventions") else None
+
+
+def _other_causes(stated: Mapping[str, Any], real: Mapping[str, Any]) -> str | None:
+    """Equal tables may still point in other directions, and an intervention follows those."""
+    children = {frozenset(factor["scope"]): factor.get("child") for factor in real["factors"]}
+    for factor in stated["factors"]:
+        if (child := children[frozenset(factor["scope"])]) != factor["child"]:
+            return (
+                f"the table over {sorted(factor['scope'])} is that of {factor['child']!r}, and in "
+                f"the file {'it has no direction' if child is None else f'that of {child!r}'}"
+            )
     return None
 
 

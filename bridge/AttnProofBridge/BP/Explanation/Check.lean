@@ -40,8 +40,8 @@ def Explanation.check (claim : Explanation) (ranks sums maxima prior : List Nat)
       0 < probability && largest.all (·.scope.isEmpty) && productOf largest (fun _ => 0) ≤ weight
 
 open Internal in
-/-- `bp.explanation-certificate`, ours: an explanation that the checker accepts is a most probable
-one. -/
+/-- `bp.explanation-certificate` (not in the paper; bears on Theorem 1.2).
+An explanation that the checker accepts is a most probable one. -/
 theorem Explanation.check_sound {claim : Explanation} {ranks sums maxima prior : List Nat} :
     claim.check ranks sums maxima prior = true → claim.Valid := by
   simp only [check, Bool.and_eq_true, beq_iff_eq, decide_eq_true_eq, List.isPerm_iff,

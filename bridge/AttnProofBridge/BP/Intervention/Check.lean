@@ -35,8 +35,8 @@ def Intervention.check (claim : Intervention) (ranks : List Nat) (plan : Plan) :
   Internal.validQuery claim.query ranks && claim.tolerance ≤ widestTolerance &&
     claim.posterior.check plan
 
-/-- `bp.intervention-certificate`, ours: posteriors that the checker accepts are those of the
-truncated product. -/
+/-- `bp.intervention-certificate` (not in the paper; bears on Theorem 1.2).
+Posteriors that the checker accepts are those of the truncated product. -/
 theorem Intervention.check_sound {claim : Intervention} {ranks : List Nat} {plan : Plan} :
     claim.check ranks plan = true → claim.Valid := by
   simp only [check, Bool.and_eq_true, decide_eq_true_eq]

@@ -43,7 +43,8 @@ def Joint.check (claim : Joint) (ranks sums : List Nat) : Bool :=
     (claim.floats.zip claim.entries).all fun pair => abs (pair.1 - pair.2) ≤ claim.tolerance
 
 open Internal in
-/-- `bp.joint-certificate`, ours: a joint posterior that the checker accepts is true. -/
+/-- `bp.joint-certificate` (not in the paper; bears on Theorem 1.2).
+A joint posterior that the checker accepts is true. -/
 theorem Joint.check_sound {claim : Joint} {ranks sums : List Nat} :
     claim.check ranks sums = true → claim.Valid := by
   simp only [check, joint, Bool.and_eq_true, beq_iff_eq, decide_eq_true_eq, List.isPerm_iff,

@@ -97,7 +97,9 @@ private theorem value_sliced {sizes : List Nat} {table : Table} {x : Assignment}
     have ⟨found, agrees⟩ := List.forall_mem_cons.mp agrees
     have ⟨length, inRange⟩ := mem_assignments.mp assigned
     have ⟨within, same⟩ := List.getElem?_eq_some_iff.mp found
-    have state : seen.2 < sizes.getD seen.1 0 := by simpa [found] using inRange _ (length ▸ within)
+    have state : seen.2 < sizes.getD seen.1 0 := by
+      have := inRange _ (length ▸ within)
+      rwa [List.getD_eq_getElem?_getD (l := x), found] at this
     rw [← ih agrees]
     simp only [sliced, Bool.cond_eq_ite]
     split

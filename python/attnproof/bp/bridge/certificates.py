@@ -81,7 +81,7 @@ def inference_certificate(
             f"this network has {len(circuit):,} tokens, and a certificate holds a prompt of at "
             f"most {MAX_PROMPT_TOKENS:,}. One of the answer alone takes hard evidence only."
         )
-    stated = _stated_answer(model, evidence, answer)
+    stated = stated_answer(model, evidence, answer)
     prompt = model.prompt(evidence)
     # A few roundings of an entry or a likelihood, and one of its logarithm.
     gap = Fraction(1 + math.ceil(abs(prompt[:, Slot.LOG]).max()), 2**50)
@@ -115,12 +115,13 @@ def posterior_certificate(model: Model, evidence: Evidence, answer: Answer) -> d
     return {
         "format": "attnproof.bp.posterior",
         "version": 1,
-        **_stated_answer(model, evidence, answer),
+        **stated_answer(model, evidence, answer),
         "tolerance": exact(TOLERANCES[0]),
     }
 
 
-def _stated_answer(model: Model, evidence: Evidence, answer: Answer) -> dict[str, Any]:
+def stated_answer(model: Model, evidence: Evidence, answer: Answer) -> dict[str, Any]:
+    """The fields that every certificate of marginals has."""
     _within_limit(model)
     network = model.network
     hard = {name: str(seen) for name, seen in evidence.items() if not isinstance(seen, Mapping)}

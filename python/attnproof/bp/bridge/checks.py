@@ -11,6 +11,11 @@ from attnproof.bp.bridge.certificates import (
     trace_certificate,
     weights_certificate,
 )
+from attnproof.bp.bridge.questions import (
+    explanation_certificate,
+    intervention_certificate,
+    joint_certificate,
+)
 from attnproof.bp.bridge.sigmoid import random_run, sigmoid_trace_certificate
 from attnproof.bp.engines import ENGINES
 from attnproof.bp.formats import BUILT_IN
@@ -18,6 +23,7 @@ from attnproof.bp.formats import BUILT_IN
 Exports = Iterator[tuple[str, dict[str, Any]]]
 
 EVIDENCE = {"asia": "yes", "xray": "no", "dysp": "yes"}
+DO = {"bronc": "no"}
 
 
 def _asia() -> bp.Model:
@@ -42,6 +48,25 @@ def inferences() -> Exports:
     for engine in ENGINES:
         answer = model.infer(evidence, engine)
         yield f"asia, {engine}", inference_certificate(model, evidence, answer)
+
+
+def explanations() -> Exports:
+    model = _asia()
+    yield "asia, all variables", explanation_certificate(model, EVIDENCE)[1]
+    yield "asia, two, intervened", explanation_certificate(model, EVIDENCE, ["tub", "lung"], DO)[1]
+
+
+def joints() -> Exports:
+    model = _asia()
+    yield "asia", joint_certificate(model, ["lung", "bronc"], EVIDENCE)[1]
+    yield "asia, intervened", joint_certificate(model, ["lung", "tub"], EVIDENCE, DO)[1]
+
+
+def interventions() -> Exports:
+    model = _asia()
+    for engine in ENGINES:
+        answer = model.infer(EVIDENCE, engine, do=DO)
+        yield f"asia, {engine}", intervention_certificate(model, EVIDENCE, DO, answer)
 
 
 def compiled_model() -> Exports:

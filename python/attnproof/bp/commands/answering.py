@@ -36,11 +36,17 @@ def answer_exactly(
     trace: Path | None,
     answer_only: bool = False,
 ) -> Reply:
-    model, evidence = question.model(max_entries), question.evidence
+    original, evidence = question.original(max_entries), question.evidence
+    model = original.intervened(question.do, evidence)
     answer = model.infer(evidence, engine)
     made: dict[Path, object] = {}
     warning = None
-    if trace or certify:
+    if certify and question.do:
+        from attnproof.bp.bridge.questions import intervention_certificate
+
+        asked = question.targets
+        made[certify] = intervention_certificate(original, evidence, question.do, answer, asked)
+    elif trace or certify:
         from attnproof.bp.bridge import certificates
 
         if trace:

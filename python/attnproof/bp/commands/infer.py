@@ -63,10 +63,10 @@ def infer(
     )
     if joint is not None:
         others = {"--engine": engine, "--loopy": loopy, "--target": targets, "--keep": keep}
-        _refuse("--joint", others | {"--certify": certify, "--trace": trace})
+        _refuse("--joint", others | {"--trace": trace})
         targets = reading.split_names(joint)
     if do:
-        _refuse("--do", {"--certify": certify, "--trace": trace})
+        _refuse("--do", {"--trace": trace})
     engine = engine or ("routed" if loopy else DEFAULT_ENGINE)
     proofs = {"--certify": certify, "--trace": trace}
     if answer_only and not certify:
@@ -97,7 +97,7 @@ def infer(
     if joint is not None:
         from attnproof.bp.commands.joint import answer_jointly
 
-        answer_jointly(question, max_entries, out, as_json)
+        answer_jointly(question, max_entries, out, certify, as_json)
         return
     with output.spinner("Computing the posteriors"):
         if loopy:

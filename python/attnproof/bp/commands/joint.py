@@ -4,17 +4,29 @@ import csv
 from pathlib import Path
 
 from attnproof.bp.commands.reading import Question
-from attnproof.core.commands import output
+from attnproof.core.commands import output, paths
 from attnproof.tables import as_text
 
 
 def answer_jointly(
-    question: Question, max_entries: int | None, out: Path | None, as_json: bool
+    question: Question,
+    max_entries: int | None,
+    out: Path | None,
+    certify: Path | None,
+    as_json: bool,
 ) -> None:
     """The variables are the question's targets."""
     network, names = question.network, question.targets
     with output.spinner("Computing the joint posterior"):
-        table = question.model(max_entries).joint(names, question.evidence)
+        model = question.original(max_entries)
+        if certify:
+            from attnproof.bp.bridge.questions import joint_certificate
+
+            table, certificate = joint_certificate(model, names, question.evidence, question.do)
+        else:
+            table = model.joint(names, question.evidence, do=question.do)
+    if certify:
+        paths.write_certificate(certify, certificate)
     rows = zip(network.joint_states(list(map(network.index, names))), table.flat, strict=True)
     if out:
         with output.text_output(out) as file:
@@ -33,3 +45,5 @@ def answer_jointly(
         for row, p in rows:
             shown.add_row(*row, f"{p:.6g}")
         output.print_table(shown)
+    if certify and not as_json:
+        print(f"Check it with: attnproof check {certify}")

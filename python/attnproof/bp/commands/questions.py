@@ -22,6 +22,7 @@ def explain(
             metavar="VAR", help="Explain by this variable, and sum out the rest. Repeatable."
         ),
     ] = None,
+    certify: arguments.Certificate = None,
     max_entries: arguments.MaxEntries = None,
     encoding: options.Encoding = None,
     as_json: output.Json = False,
@@ -29,12 +30,20 @@ def explain(
     """The most probable states of the unobserved variables, taken together."""
     from attnproof.bp.commands.reading import read_question
 
+    paths.check_outputs([network], (certify, paths.CERTIFICATE), as_json=as_json)
     question = read_question(
         network, encoding, observations or (), soft or (), targets=over or (), do=do or ()
     )
     with output.spinner("Searching for the explanation"):
-        model = question.model(max_entries)
-        found = model.explain(question.evidence, question.targets if over else None)
+        model, chosen = question.original(max_entries), question.targets if over else None
+        if certify:
+            from attnproof.bp.bridge.questions import explanation_certificate
+
+            found, proof = explanation_certificate(model, question.evidence, chosen, question.do)
+        else:
+            found = model.explain(question.evidence, chosen, do=question.do)
+    if certify:
+        paths.write_certificate(certify, proof)
     if as_json:
         output.print_json(asdict(found))
         return
@@ -45,6 +54,8 @@ def explain(
     log = round(found.log_probability, 9) + 0.0
     chance = f", which is {math.exp(log):.6g}" if abs(log) < 700 else ""
     print(f"\nlog P(these states, evidence) = {log:.9g}{chance}.")
+    if certify:
+        print(f"Check it with: attnproof check {certify}")
 
 
 def sample(

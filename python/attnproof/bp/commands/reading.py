@@ -25,10 +25,13 @@ class Question:
     targets: list[str]
     do: dict[str, object]
 
+    def original(self, max_entries: int | None = None) -> Model:
+        """Before the intervention."""
+        return self.stored or compile(self.network, max_entries)
+
     def model(self, max_entries: int | None = None) -> Model:
         """With the intervention made."""
-        whole = self.stored or compile(self.network, max_entries)
-        return whole.intervened(self.do, self.evidence)
+        return self.original(max_entries).intervened(self.do, self.evidence)
 
 
 def read_question(
