@@ -64,10 +64,10 @@ def check_against_brute_force(checker, network, names, evidence, do):
         verdict = checker.check(certificate)
         assert verdict.ok, verdict.message
     wanted = masses(network, {**evidence, **do}, names, without=do)
-    whole = sum(masses(network, do, [], without=do).values())
+    whole = Fraction(sum(masses(network, do, [], without=do).values()))
     assert Fraction(made["explanation"]["probability"]) == max(wanted.values()) / whole
     states = network.joint_states(list(map(network.index, names)))
-    total = sum(wanted.values())
+    total = Fraction(sum(wanted.values()))
     assert list(map(Fraction, made["joint"]["joint"])) == [wanted[key] / total for key in states]
     assert Fraction(made["intervention"]["evidence_mass"]) == total
 
@@ -229,7 +229,7 @@ def test_an_observed_cause_of_many_effects_makes_no_large_table(checker):
         joint_certificate(model, model.network.names[:20], {})
 
 
-def test_the_network_of_an_intervention_must_have_the_same_directions(tmp_path):
+def test_the_network_of_an_intervention_must_have_directions(tmp_path):
     halves, rows = ["1/2", "1/2"], ["1/4", "3/4", "3/4", "1/4"]
     model = two_variables(((0,), halves), ((0, 1), rows))
     certificate = joint_certificate(model, ["b"], {}, {"a": "0"})[1]

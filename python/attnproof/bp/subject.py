@@ -36,7 +36,8 @@ def difference(certificate: Mapping[str, Any], source: str, encoding: str | None
     Raises InputError if `source` cannot be read.
     """
     stated = certificate["network"]
-    real = describe_network(read_question(source, encoding).network)
+    network = read_question(source, encoding).network
+    real = describe_network(network)
     states, real_states = _states(stated), _states(real)
     for name in {**states, **real_states}:
         if name not in states or name not in real_states:
@@ -58,18 +59,9 @@ def difference(certificate: Mapping[str, Any], source: str, encoding: str | None
                 )
     if surplus := tables[len(real_tables) :] or real_tables[len(tables) :]:
         return _unmatched(surplus[0][0], len(tables) > len(real_tables))
-    return _other_causes(stated, real) if certificate.get("interventions") else None
-
-
-def _other_causes(stated: Mapping[str, Any], real: Mapping[str, Any]) -> str | None:
-    """Equal tables may still point in other directions, and an intervention follows those."""
-    children = {frozenset(factor["scope"]): factor.get("child") for factor in real["factors"]}
-    for factor in stated["factors"]:
-        if (child := children[frozenset(factor["scope"])]) != factor["child"]:
-            return (
-                f"the table over {sorted(factor['scope'])} is that of {factor['child']!r}, and in "
-                f"the file {'it has no direction' if child is None else f'that of {child!r}'}"
-            )
+    # The scopes of a Bayesian network's tables settle its directions, so those need no comparing.
+    if certificate.get("interventions") and not network.is_bayesian:
+        return "the certificate intervenes, and the file's network has no directions"
     return None
 
 
