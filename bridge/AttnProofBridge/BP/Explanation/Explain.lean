@@ -33,7 +33,8 @@ def explanationFault : Option String :=
     if weight = own then none else s!"weight is stated {versus weight "true" own}",
     if own = largest then none else s!"the assignment is not the most probable: it weighs \
       {versus own s!"and with {listing changes} it would weigh" largest}"] <|>
-    if probability = right then none else s!"probability is stated {versus probability "true" right}"
+    if probability = right then none
+    else s!"probability is stated {versus probability "true" right}"
 
 def explanationSummary : String :=
   let claim := file.claim
@@ -42,6 +43,7 @@ def explanationSummary : String :=
     [("Question:", [s!"the most probable states of {count claim.variables.length "variable"}, \
         with {count others "other"} observed or summed out"]),
       ("Answer:", settingsOf file.toQueryFile claim.variables claim.states),
-      ("Probability:", [s!"{decimal claim.probability}, of these states and the evidence together"])]
+      ("Probability:",
+        [s!"{decimal claim.probability}, of these states and the evidence together"])]
 
 end AttnProof.Explain

@@ -22,7 +22,7 @@ def intervention (root : Node) : Except String InterventionFile := do
       marginals := ← marginals labels (← root.field "marginals")
       floats := ← marginals labels (← (← root.field "transformer").field "marginals")
       tolerance := ← (← root.field "tolerance").fraction }
-  return { file with
-    claim, asked := ← file.question root, cut := ← Tables.withPlan ⟨labels, graph, conditional⟩ root }
+  let cut ← Tables.withPlan ⟨labels, graph, conditional⟩ root
+  return { file with claim, cut, asked := ← file.question root }
 
 end AttnProof.Read

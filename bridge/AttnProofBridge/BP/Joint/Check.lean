@@ -29,7 +29,8 @@ open Internal in
 def Internal.joint (query : Query Rat) (variables sums : List Nat) : Rat × List Rat :=
   let mass := totalMass query.seen query.fixed (sums ++ variables)
   let tables := summed query.seen query.fixed sums
-  (mass, (query.jointStates variables).map (entryAt tables query.graph.sizes.length variables · / mass))
+  (mass, (query.jointStates variables).map fun states =>
+    entryAt tables query.graph.sizes.length variables states / mass)
 
 open Internal in
 /-- Sum out the other variables in the order of `sums`, and compare. The hints are checked, and

@@ -11,14 +11,16 @@ private def entryName (i : Nat) : String :=
   s!"P({jointState file.network.labels file.claim.variables i})"
 
 /-- The first entry that errs by more than `tolerance`. -/
-private def firstWrong (verb : String) (tolerance : Rat) (stated right : List Rat) : Option String :=
+private def firstWrong (verb : String) (tolerance : Rat) (stated right : List Rat) :
+    Option String :=
   (stated.zip right).zipIdx.findSome? fun ((stated, right), i) =>
     if abs (stated - right) ≤ tolerance then none
     else s!"{entryName file i} is {verb} {versus stated "true" right}"
 
 def jointFault : Option String :=
   let claim := file.claim
-  let (mass, entries) := Check.Internal.joint claim.query claim.variables (file.order.variables .sum)
+  let (mass, entries) :=
+    Check.Internal.joint claim.query claim.variables (file.order.variables .sum)
   if mass = 0 then "the evidence has probability zero"
   else together [firstWrong file "stated" 0 claim.entries entries,
     if claim.evidenceMass = mass then none

@@ -21,8 +21,8 @@ def joint : Kind where
       fault _ := Explain.jointFault file
       source _ := do
         let claim ← define "claim" "Check.Joint" s!"⟨{← queryTerm claim.query}, \
-          {← naturals claim.variables}, {rational claim.evidenceMass}, {← rationals claim.entries}, \
-          {← rationals claim.floats}, {rational claim.tolerance}⟩"
+          {← naturals claim.variables}, {rational claim.evidenceMass}, \
+          {← rationals claim.entries}, {← rationals claim.floats}, {rational claim.tolerance}⟩"
         return s!"{claim} {← naturals file.ranks} {← naturals sums}"
       beyondKernel := queryBeyondKernel claim.query file.order.entries <|>
         overLimit "the joint posterior" claim.entries.length "entries" 200 }

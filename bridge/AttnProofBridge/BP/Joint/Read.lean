@@ -8,7 +8,7 @@ structure JointFile extends QueryFile where
   claim : Check.Joint
   order : Elimination
 
-def jointLimit : Nat := 100000
+def jointLimit : Nat := 10000
 
 def joint (root : Node) : Except String JointFile := do
   let file ← query root

@@ -66,7 +66,8 @@ theorem productOf_sumAll {z : Assignment} (sorted : SortedScopes tables)
   | nil => rfl
   | cons v order ih =>
     rw [List.reverse_cons, sumVariables_append]
-    refine (ih (List.forall_mem_cons.mpr ⟨?_, fun _ mem => sorted _ (List.mem_filter.mp mem).1⟩)).trans
+    refine (ih (List.forall_mem_cons.mpr
+      ⟨?_, fun _ mem => sorted _ (List.mem_filter.mp mem).1⟩)).trans
       (sumVariables_congr (fun _ => productOf_sumOut sorted) assigned)
     exact (multiplyAll_sorted fun _ mem => sorted _ (List.mem_filter.mp mem).1).erase _
 

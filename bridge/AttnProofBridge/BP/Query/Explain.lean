@@ -46,7 +46,8 @@ def orderFault (elimination : Elimination) (chosen : List Nat) (maximises : Bool
       if !maximises then return complaint "only sums are allowed here"
       if !chosen.contains v then return complaint "it is not asked for, and must be summed out"
       if !toMaximise.contains v then return complaint "it is maximised over already"
-      if !toSum.isEmpty then return complaint s!"{listing (toSum.map name)} must be summed out first"
+      if !toSum.isEmpty then
+        return complaint s!"{listing (toSum.map name)} must be summed out first"
       toMaximise := toMaximise.erase v
   let left := toSum ++ toMaximise
   return if left.isEmpty then none else s!"{elimination.key} omits {listing (left.map name)}"

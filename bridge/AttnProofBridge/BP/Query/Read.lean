@@ -34,7 +34,7 @@ def query (root : Node) : Except String QueryFile := do
   let part (soft : Bool) : Except String Node := do
     let fields := (← evidence.fields).filter fun (_, given) =>
       soft == (given.json matches .object _)
-    return { evidence with json := .object (fields.map fun (key, node) => (key, node.json)).toArray }
+    return ⟨evidence.path, .object (fields.map fun (key, node) => (key, node.json)).toArray⟩
   return {
     network := { tables with plan := ⟨[], [], 0⟩, planEntries := 0 }
     query := ⟨tables.graph, interventions, ← settings tables.labels (← part false),

@@ -55,7 +55,8 @@ variable {graph : FactorGraph Rat} {evidence : Evidence} {query : Query Rat}
 theorem validBayesian_sound (valid : validBayesian graph ranks) : graph.IsBayesian := by
   simp only [validBayesian, SkipList.get?_ofList, Bool.and_eq_true, List.all_eq_true, beq_iff_eq,
     decide_eq_true_eq, List.isPerm_iff, List.mem_range, ← List.getD_eq_getElem?_getD] at valid
-  exact ⟨valid.1, ⟨(ranks.getD · 0), fun _ mem => (valid.2 _ mem).1⟩, fun _ mem => (valid.2 _ mem).2⟩
+  exact ⟨valid.1, ⟨(ranks.getD · 0), fun _ mem => (valid.2 _ mem).1⟩,
+    fun _ mem => (valid.2 _ mem).2⟩
 
 theorem validQuery_sound (valid : validQuery query ranks) : query.WellFormed ∧
     validInput query.cut query.interventions ∧ validInput query.seen query.fixed := by
@@ -78,7 +79,8 @@ private theorem prod_indicators {x : Assignment} :
     · simp [indicator, agrees]
 
 private theorem sliced_sorted {size : Nat → Nat} {table : Table}
-    (sorted : table.scope.Pairwise (· < ·)) : (sliced size table evidence).scope.Pairwise (· < ·) := by
+    (sorted : table.scope.Pairwise (· < ·)) :
+    (sliced size table evidence).scope.Pairwise (· < ·) := by
   induction evidence with
   | nil => exact sorted
   | cons seen rest ih =>

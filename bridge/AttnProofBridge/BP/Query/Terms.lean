@@ -12,6 +12,6 @@ def queryTerm (query : BP.Query Rat) : Source String :=
 /-- Why the kernel is not asked to form tables of this many `entries`, if it is not. -/
 def queryBeyondKernel (query : BP.Query Rat) (entries : Nat) : Option String :=
   overLimit "the network" query.graph.sizes.length "variables" 60 <|>
-    overLimit "the calculation" entries "table entries" 5000
+    overLimit "the calculation" entries "table entries" 10000
 
 end AttnProof.Source

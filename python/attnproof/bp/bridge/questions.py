@@ -22,7 +22,7 @@ from attnproof.bp.network import Network, log_of
 from attnproof.bp.plan import TooLarge
 from attnproof.rationals import exact
 
-MAX_JOINT_STATES = 100_000
+MAX_JOINT_STATES = 10_000
 
 
 def explanation_certificate(
