@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from attnproof import bp
 from attnproof.bp import elimination, subject
+from attnproof.bp.bridge import checks
 from attnproof.bp.bridge.questions import (
     explanation_certificate,
     intervention_certificate,
@@ -273,3 +274,10 @@ def test_the_printed_logarithm_is_that_of_the_certified_probability(capfd, tmp_p
     printed, certificate = json.loads(ran.stdout), json.loads(out.read_text())
     assert printed["assignment"] == certificate["assignment"]
     assert printed["log_probability"] == math.log(Fraction(certificate["probability"]))
+
+
+@pytest.mark.parametrize("export", [checks.explanations, checks.joints, checks.interventions])
+def test_the_bridge_checks_are_accepted(checker, export):
+    verdicts = [checker.check(certificate).ok for _, certificate in export()]
+    assert verdicts
+    assert all(verdicts)
