@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from attnproof.bp.commands.reading import read_question
+from attnproof.bp import formats, storage
 from attnproof.bp.formats.exact_json import describe_network
 from attnproof.rationals import parse_exact
 
@@ -36,7 +36,8 @@ def difference(certificate: Mapping[str, Any], source: str, encoding: str | None
     Raises InputError if `source` cannot be read.
     """
     stated = certificate["network"]
-    network = read_question(source, encoding).network
+    compiled = storage.is_compiled(source)
+    network = storage.load(source).network if compiled else formats.read(source, encoding)
     real = describe_network(network)
     states, real_states = _states(stated), _states(real)
     for name in {**states, **real_states}:
