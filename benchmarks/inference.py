@@ -149,7 +149,7 @@ def learning() -> str:
 
 def main() -> None:
     names = sys.argv[1:] or [*public_networks(), "learning"]
-    networks, batches = [name for name in names if name != "learning"], []
+    networks, batches = [name for name in names if name != "learning"], list[float]()
     show = partial(print, flush=True)
     with ProcessPoolExecutor(
         1, multiprocessing.get_context("spawn"), max_tasks_per_child=1

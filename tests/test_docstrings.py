@@ -8,7 +8,7 @@ import re
 import pytest
 import torch
 
-PACKAGES = ["bp", "preisach", "symbols", "lrt", "rank", "interpret", "nn"]
+PACKAGES = ["bp", "preisach", "symbols", "lrt", "rank", "forward", "interpret", "nn"]
 
 
 def _written(thing):

@@ -46,9 +46,10 @@ def test_citations_name_this_release():
 
 
 def test_the_core_names_none_of_our_papers():
-    words = [*LEDGER.papers, *(paper.arxiv for paper in LEDGER.papers.values()), "asia"]
-    # These two are ordinary words as well, so they count only as the start of a name.
-    forms = [rf"{word}\.\w" if word in ("rank", "symbols") else rf"{word}\b" for word in words]
+    words = [*LEDGER.papers, *(p.arxiv for p in LEDGER.papers.values() if p.arxiv), "asia"]
+    # These are ordinary words as well, so they count only as the start of a name.
+    ordinary = ("rank", "symbols", "forward")
+    forms = [rf"{word}\.\w" if word in ordinary else rf"{word}\b" for word in words]
     named = re.compile(rf"\b({'|'.join(forms)})", re.IGNORECASE)
     assert named.search("attnproof.bp.weights")
     found = [

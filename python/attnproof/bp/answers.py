@@ -47,8 +47,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Explanation:
-    """The likeliest `assignment`, as {variable: state}, and the natural logarithm of its
-    probability together with the evidence."""
+    """The likeliest `assignment`, as {variable: state}, and `log_probability`, the natural
+    logarithm of its probability together with the evidence."""
 
     assignment: dict[str, str]
     log_probability: float

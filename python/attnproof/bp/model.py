@@ -49,7 +49,8 @@ def _possible(found: Found | None, evidence: Evidence | None) -> Found:
 
 
 class Model:
-    """A `network` that is ready to answer questions. `bp.compile` and `bp.load` make one.
+    """A `network` that is ready to answer questions. `bp.compile` and `bp.load` make one, from
+    its `engines`.
 
     In each question, `evidence` is {variable: state}. For soft evidence, a variable has
     {state: likelihood} with all its states. `do` is {variable: state} too, and sets those variables
@@ -133,10 +134,10 @@ class Model:
     def infer(
         self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE, *, do: Do = None
     ) -> Answer:
-        """The posterior of every variable, and the log-probability of the evidence.
+        """The posterior of every variable, and the log-probability of the `evidence`.
 
-        `engine` is "fused", "routed" or "dense". Raises InputError if the network is too large for
-        it.
+        `do` sets variables first. `engine` is "fused", "routed" or "dense". Raises InputError if the
+        network is too large for it.
         """
         if (model := self.intervened(do, evidence)) is not self:
             return model.infer(evidence, engine)
@@ -150,14 +151,15 @@ class Model:
     def posteriors(
         self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE, *, do: Do = None
     ) -> dict[str, dict[str, float]]:
-        """{variable: {state: probability}}, as `infer` finds it. An observed state has 1."""
+        """{variable: {state: probability}}, as `infer` finds it for this `evidence`, `engine` and
+        `do`. An observed state has probability 1."""
         return self.infer(evidence, engine, do=do).marginals
 
     def joint(
         self, variables: Sequence[str], evidence: Evidence | None = None, *, do: Do = None
     ) -> Floats:
-        """The posterior of these `variables` together: an axis for each, with its states in the
-        network's order."""
+        """The posterior of these `variables` together, given `evidence` after `do`: an axis for
+        each, with its states in the network's order."""
         from attnproof.bp.contraction import questions
 
         indices, model = self._indices(variables), self.intervened(do, evidence)
@@ -172,8 +174,8 @@ class Model:
     ) -> Explanation:
         """The likeliest states of the variables `over` together, with all others summed out.
 
-        By default those are all that are neither observed nor hidden. Of several assignments that
-        tie, it gives one, and the same one each time.
+        By default those are all that are neither hidden nor observed in the `evidence`. `do` sets
+        variables first. Of several assignments that tie, it gives one, and the same one each time.
         """
         engines, network = self.intervened(do, evidence).engines, self.network
         (case,), soft, log_scale = split_evidence(network, evidence)
@@ -201,7 +203,7 @@ class Model:
     ) -> NDArray[np.int64]:
         """`count` independent draws from the exact posterior, as `posteriors_batch` takes cases.
 
-        The same `seed` gives the same draws.
+        That is given `evidence`, after `do`. The same `seed` gives the same draws.
         """
         from attnproof.bp.contraction import questions
 
@@ -219,7 +221,7 @@ class Model:
         evidence: Evidence | None = None,
         tests: Sequence[str] | None = None,
     ) -> Diagnosis:
-        """Ranks the `faults` by their probability, and the `tests` by what each would tell of them.
+        """Ranks the `faults` given the `evidence`, and the `tests` by what each would tell of them.
 
         `faults` is {variable: state}, or a list of such pairs or of propositions' names. `tests`
         are the variables that could be observed, by default all but the faults' own.
@@ -231,7 +233,8 @@ class Model:
 
     def predict_proba(self, frame: Any, threads: int | None = None) -> Any:
         """The posteriors of each row of a pandas `frame`, which has a column for each variable that
-        is ever observed. The result has the same index, and a column `VAR=STATE` for each state."""
+        is ever observed. The result has the same index, and a column `VAR=STATE` for each state.
+        `threads` is as for `posteriors_batch`."""
         from attnproof.bp import frames
 
         marginals, logs = self.infer_batch(frames.cases_of(self.network, frame), threads=threads)

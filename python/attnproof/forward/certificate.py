@@ -34,8 +34,8 @@ def certify(
     *,
     tolerance: float = 1e-4,
 ) -> dict[str, Any]:
-    """Run `module(*args, **kwargs)`, and write a certificate that says: over the real numbers,
-    these weights on this input give each output to within `tolerance`. Returns it too.
+    """Run the `module` on `args` and `kwargs`, and write a certificate that says: over the real
+    numbers, these weights on this input give each output to within `tolerance`. Returns it too.
 
     It is only a claim until `check` accepts it. The weights and each layer's activations go
     beside `path`, as safetensors. Raises InputError, and writes nothing, for an operation that Lean

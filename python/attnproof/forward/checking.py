@@ -22,7 +22,7 @@ _MOVES = {"weight", "input", "constant", "view", "gather", "concat"}
 
 
 def check(path: StrPath) -> Verdict:
-    """Lean's verdict on a certificate, as `attnproof check` gives it: see its `ok` and `message`.
+    """Lean's verdict on the certificate at `path`: see its `ok` and its `message`.
 
     Raises InputError if the certificate or its weights are damaged.
     """
@@ -76,10 +76,11 @@ def compare(
 ) -> Comparison:
     """How far each layer's activations lie from the enclosures that Lean proves for a certificate.
 
-    By default they are those that were stored with it. With a `module`, such as a port of the
-    certified one, they are those of `module(*args, **kwargs)`. Its submodules are matched by their
-    paths, and `names` maps a path of its own to the certificate's where they differ. `tolerance` is
-    by default the certificate's. Raises InputError if no layer matches, or one has another size.
+    By default they are those that were stored with it, at `path`. With a `module`, such as a port
+    of the certified one, they are those of its run on `args` and `kwargs`. Its submodules are
+    matched by their paths, and `names` maps a path of its own to the certificate's where they
+    differ. `tolerance` is by default the certificate's. `progress` is told a stage, and the share
+    of it that is done. Raises InputError if no layer matches, or one has another size.
     """
     certificate, folder = read_certificate(path), Path(path).parent
     if certificate.get("format") != FORMAT:

@@ -57,7 +57,6 @@ RULES |= {
     "minimum": lambda m, x, y: -(-m.read(x)).binary("max", -m.read(y)),
     "reciprocal": lambda m, x: 1 / m.read(x),
     "rsqrt": lambda m, x: 1 / m.read(x).unary("sqrt"),
-    "clamp_max": lambda m, x, high: _clamp(m, x, None, high),
 }
 
 
@@ -123,6 +122,9 @@ def _clamp(
     if isinstance(max, Tensor) or max not in (None, math.inf):
         value = -(-value).binary("max", -memory.read(max))
     return value
+
+
+RULES["clamp_max"] = lambda memory, x, high: _clamp(memory, x, None, high)
 
 
 def _rows(value: Value, axes: Axes) -> tuple[Value, list[int]]:

@@ -186,7 +186,8 @@ def _hard_step(
 ) -> np.uint64:
     """Pushes the key, with its output beside it, and returns its place."""
     base, signed = _base(stack, top, key, previous)
-    other, top = abs(stack[base]), base + np.uint64(1)
+    # The key 0 wipes the start, and then rests on a guard, which the mask makes 0 too.
+    other, top = abs(stack[base]) & 0xFFFF, base + np.uint64(1)
     step = _SIGNS[np.uint8(key < other)] * table[_corner(key, other, side)]
     stack[top], outputs[top] = signed, outputs[base] + step
     return top
@@ -212,7 +213,7 @@ def hard_forward(
         hard_keys(u[a], index, keys_a)
         hard_keys(u[b], index, keys_b)
         table_a, table_b = tables[which[a]].reshape(-1), tables[which[b]].reshape(-1)
-        out_a, out_b = out[a], out[b]
+        out_a, out_b, samples[:, _GUARDS] = out[a], out[b], 0
         for t in range(u.shape[1]):
             top_a = _hard_step(stack_a, outputs_a, top_a, keys_a[t + 1], keys_a[t], table_a, side)
             top_b = _hard_step(stack_b, outputs_b, top_b, keys_b[t + 1], keys_b[t], table_b, side)

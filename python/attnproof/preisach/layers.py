@@ -19,8 +19,8 @@ class PreisachAttention(nn.Module):
     """Multi-head Preisach attention: a causal layer on tokens of `d_model` numbers.
 
     Each of its `heads` projects the token to one signal, which tanh keeps within the levels, and
-    feeds it to a Preisach operator. `levels`, `relays` and the errors are as for `PAL`. With "hard"
-    relays, the projections get the gradient of smooth ones.
+    feeds it to a Preisach operator. `levels`, `relays`, `device`, `dtype` and the errors are as for
+    `PAL`. With "hard" relays, the projections get the gradient of smooth ones.
 
     Taps: `signals` and `mixed`, each (batch, n, heads).
     """
@@ -64,13 +64,13 @@ class PreisachAttention(nn.Module):
         return self._write(y), state
 
     def initial_state(self, batch: int, size: int = STATE_SIZE) -> State:
-        """The state for `step`, with at most `size` numbers a head, as for `PAL`."""
+        """The first state for `step` on `batch` rows, with at most `size` numbers a head."""
         return self.pal.initial_state(batch, size)
 
     def step(self, x: Tensor, state: State) -> tuple[Tensor, State]:
         """One token `x` (batch, d_model): its output, of the same shape, and the new state.
 
-        The old state is left as it was. The errors are as for `forward`.
+        The old `state` is left as it was. The errors are as for `forward`.
         """
         check_token(x, self.d_model)
         unit, pal = self._unit(x), self.pal
@@ -114,7 +114,8 @@ class VectorPreisachAttention(PreisachAttention):
     """Preisach attention in which a head's signal is a point in the plane.
 
     A head projects that point on several `directions`, and has relays along each. `d_model`,
-    `heads`, `levels`, `relays`, the shapes and the errors are as for `PreisachAttention`.
+    `heads`, `levels`, `relays`, `device`, `dtype`, the shapes and the errors are as for
+    `PreisachAttention`.
     """
 
     compass: Tensor

@@ -24,7 +24,7 @@ from attnproof.preisach.operator import (
     scan,
     snapped_to_levels,
 )
-from attnproof.preisach.stepping import STATE_SIZE, State, portable_step
+from attnproof.preisach.stepping import STATE_SIZE, State, being_recorded, portable_step
 
 #: A count of evenly spaced levels from −1 to 1, or the levels themselves.
 Levels = int | Tensor
@@ -36,7 +36,7 @@ class PAL(nn.Module):
 
     `levels` is a count of evenly spaced thresholds from −1 to 1, or a tensor (L,) of them. `relays`
     is "smooth", "hard" or "straight-through", as for `scan`. The input is used as it is, and
-    saturates outside the levels.
+    saturates outside the levels. `device` and `dtype` are those of the weights and the levels.
 
     Raises InputError for a bad size or kind. The state dict says whether the relays are smooth, and
     loading weights of the other kind raises InputError too.
@@ -111,7 +111,7 @@ class PAL(nn.Module):
         return output, extrema(history, None if self.relays == "smooth" else self.levels)
 
     def initial_state(self, batch: int, size: int = STATE_SIZE) -> State:
-        """The state for `step`, before any sample: a tuple of tensors whose shapes never change.
+        """The first state for `step` on `batch` rows: a tuple of tensors whose shapes never change.
 
         It has at most `size` numbers for each channel. Smooth relays forget small loops to keep
         within that. Hard ones need just 2L, and forget nothing.
@@ -126,14 +126,14 @@ class PAL(nn.Module):
     def step(self, u: Tensor, state: State) -> tuple[Tensor, State]:
         """One sample `u` (batch, channels): its output, of the same shape, and the new state.
 
-        The old state is left as it was. Raises InputError for other shapes, and for values that are
-        not finite.
+        The old `state` is left as it was. Raises InputError for other shapes, and for values that
+        are not finite.
         """
         check_token(u, self.channels)
         if stepped := self.compiled_step(u, state, within_one=False):
             return stepped
         self._check_state(u, state)
-        if not (torch.compiler.is_compiling() or torch.jit.is_tracing() or u.is_meta):
+        if not (being_recorded() or u.is_meta):
             check_input(u.unsqueeze(-1))
         u = u if self.relays == "smooth" else snapped_to_levels(u, self.levels)
         return portable_step(u, state, self.levels, self.measure, self.relays)
@@ -141,11 +141,11 @@ class PAL(nn.Module):
     def compiled_step(
         self, u: Tensor, state: State, within_one: bool
     ) -> tuple[Tensor, State] | None:
-        """`step` in compiled code, or None if that cannot serve, as when gradients are wanted.
+        """`step` from this `state` in compiled code, or None if that cannot serve, as for gradients.
 
         With `within_one`, `u` runs from −1 to 1 between the first and the last level.
         """
-        if torch.compiler.is_compiling() or torch.jit.is_tracing() or not u.is_cpu:
+        if being_recorded() or not u.is_cpu:
             return None
         self._check_state(u, state)
         (stack, depth), levels, weights = state, self.levels, self.weights
@@ -158,9 +158,14 @@ class PAL(nn.Module):
             or needs_portable(u, levels, weights, stack)
         ):
             return None
-        arrays = (part.numpy(force=True) for part in (stack, depth, levels, weights))
         y, stacks, depths, fine = step_kernel.step(
-            u.numpy(force=True), within_one, *arrays, self.relays == "smooth"
+            u.numpy(force=True),
+            within_one,
+            stack.numpy(force=True),
+            depth.numpy(force=True),
+            levels.numpy(force=True),
+            weights.numpy(force=True),
+            self.relays == "smooth",
         )
         if not fine:
             raise InputError(

@@ -22,6 +22,11 @@ State = tuple[Tensor, ...]
 STATE_SIZE = 512
 
 
+def being_recorded() -> bool:
+    """Whether `torch.compile`, `torch.export` or `torch.jit.trace` is following the operations."""
+    return torch.compiler.is_compiling() or torch._C._is_tracing()
+
+
 def _keys(u: Tensor, levels: Tensor, smooth: bool) -> Tensor:
     """For hard relays, a key is a whole number only if its sample is on a level."""
     x = u.clamp(levels[0], levels[-1])
@@ -62,8 +67,8 @@ def _fitted(stack: Tensor, depth: Tensor, top: int) -> tuple[Tensor, Tensor]:
 
 def _recall(stack: Tensor, depth: Tensor, tables: Tensor, smooth: bool) -> Tensor:
     """The sum of the swings between neighbours on the stack."""
-    recorded = torch.compiler.is_compiling() or torch._C._are_functorch_transforms_active()
-    if depth.numel() and not (recorded or torch.jit.is_tracing() or stack.is_meta):
+    hidden = being_recorded() or stack.is_meta or torch._C._are_functorch_transforms_active()
+    if depth.numel() and not hidden:
         stack = stack[..., : int(depth.max())]
     slots, before = torch.arange(stack.shape[-1], device=stack.device), pad(stack[..., :-1], (1, 0))
     rising, row = slots % 2 == 0, torch.arange(len(tables), device=stack.device).unsqueeze(1)
@@ -80,8 +85,8 @@ def portable_step(
 ) -> tuple[Tensor, State]:
     """In plain torch, with no branch on a value, so that it has gradients and can be exported."""
     (stack, depth), smooth = state, relays == "smooth"
-    wide = torch.promote_types(u.dtype, levels.dtype), stack.dtype
-    key = _keys(*(t.to(torch.promote_types(*wide)) for t in (u, levels)), smooth)
+    wide = torch.promote_types(torch.promote_types(u.dtype, levels.dtype), stack.dtype)
+    key = _keys(u.to(wide), levels.to(wide), smooth)
     stack, depth = _pushed(stack, depth.unsqueeze(-1), key.to(stack.dtype).unsqueeze(-1), smooth)
     stack, depth = _fitted(stack, depth, len(levels) - 1) if smooth else (stack[..., :-1], depth)
     depth, tables = depth.squeeze(-1), everett_table(measure.to(stack.dtype))
@@ -111,15 +116,13 @@ def reset(state: Sequence[Tensor], rows: Tensor | Sequence[int]) -> State:
 
 
 class Step(nn.Module):
-    """The `step` of a `module` as a module of its own, which `torch.export` and ONNX can take.
-
-    It is called as `step(x, *state)`, and returns `(y, *state)`.
-    """
+    """The `step` of a `module` as a module of its own, which `torch.export` and ONNX can take."""
 
     def __init__(self, module: nn.Module) -> None:
         super().__init__()
         self.module: Any = module
 
     def forward(self, x: Tensor, *state: Tensor) -> State:
+        """From a token `x` and the parts of the `state`, to the output and the new parts."""
         y, state = self.module.step(x, state)
         return y, *state

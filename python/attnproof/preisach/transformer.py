@@ -82,10 +82,10 @@ class PALBlock(nn.Module):
 class PALTransformer(nn.Module):
     """A transformer of `layers` blocks, each Preisach attention and a feed-forward.
 
-    `d_model`, `heads`, `levels` and `relays` are as for `PreisachAttention`. The feed-forward has
-    `hidden` neurons, by default 4 · d_model. It is a decoder if `causal`, and otherwise an encoder
-    that also reads backwards. With `positions` it adds sinusoidal codes; without them it ignores
-    repeated tokens. Raises InputError for a size below 1.
+    `d_model`, `heads`, `levels`, `relays`, `device` and `dtype` are as for `PreisachAttention`. The
+    feed-forward has `hidden` neurons, by default 4 · d_model. It is a decoder if `causal`, and
+    otherwise an encoder that also reads backwards. With `positions` it adds sinusoidal codes;
+    without them it ignores repeated tokens. Raises InputError for a size below 1.
     """
 
     def __init__(
@@ -146,8 +146,8 @@ class PALTransformer(nn.Module):
         return self.norm(x), StreamState(lengths, tuple(stacks))
 
     def initial_state(self, batch: int, size: int = STATE_SIZE) -> State:
-        """The state for `step`: how many tokens each row has had, and then each layer's, with at
-        most `size` numbers a head. Raises InputError for an encoder."""
+        """The first state for `step` on `batch` rows: how many tokens each has had, and then each
+        layer's, with at most `size` numbers a head. Raises InputError for an encoder."""
         parts: list[Tensor] = []
         for layer in self.layers:
             assert isinstance(layer, PALBlock)
@@ -158,7 +158,7 @@ class PALTransformer(nn.Module):
     def step(self, x: Tensor, state: State) -> tuple[Tensor, State]:
         """One token `x` (batch, d_model): its output, of the same shape, and the new state.
 
-        The old state is left as it was. Raises InputError for the state of another model or batch.
+        The old `state` is left as it was. Raises InputError for the state of another model or batch.
         """
         check_token(x, self.d_model)
         if len(state) != 1 + 2 * len(self.layers) or state[0].shape != x.shape[:1]:

@@ -21,7 +21,7 @@ Lists = NDArray[np.int16]
 @compiled
 def _score(v: int, linked: Flags, lists: Lists, degree: Ints, size: Floats, kind: int) -> float:
     if degree[v] > _CROWDED:
-        return 1e30 * degree[v]
+        return 1e30 * float(degree[v])
     entries, fill = size[v], 0.0
     for i in range(degree[v]):
         a = lists[v, i]
@@ -30,7 +30,8 @@ def _score(v: int, linked: Flags, lists: Lists, degree: Ints, size: Floats, kind
             if not linked[a, lists[v, j]]:
                 fill += 1.0 if kind == FILL else size[a] * size[lists[v, j]]
     # A variable whose neighbours are linked already costs nothing extra. Ties go to small tables.
-    return (entries if kind == TABLE_SIZE and fill else fill) + 0.5 - 0.5 / np.log2(2 * entries)
+    tie = 0.5 - 0.5 / np.log2(2 * entries)
+    return float((entries if kind == TABLE_SIZE and fill else fill) + tie)
 
 
 @compiled

@@ -32,7 +32,7 @@ class Tables(NamedTuple):
     has_zero: Flags
 
 
-def _starts(lengths: Sequence[int] | Ints) -> Ints:
+def _starts(lengths: Sequence[int] | Ints | Flags) -> Ints:
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
 
 

@@ -38,7 +38,7 @@ def learn(
     If cells are missing, it climbs from the network's own numbers, for at most `steps` steps or
     until one gains less than `tolerance` a case. `report` is told how many steps are done, and the
     score: the log-likelihood, with the log of the prior. That never falls. `name_row` names a
-    row in errors.
+    row in errors, and `max_entries` is as for `compile`.
 
     Raises InputError for a Markov network and for faulty cases, and ImpossibleEvidence for a case
     that a knowledge base rules out whatever its numbers.

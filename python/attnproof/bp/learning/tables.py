@@ -30,7 +30,8 @@ class FreeTables:
 
     def loosened(self, parameters: Floats) -> Floats:
         """Near them, but with nothing ruled out."""
-        return 0.99 * parameters + 0.01 / np.repeat(self._widths, self._widths)
+        mixed: Floats = 0.99 * parameters + 0.01 / np.repeat(self._widths, self._widths)
+        return mixed
 
     def log_prior(self, parameters: Floats) -> float:
         with np.errstate(divide="ignore"):

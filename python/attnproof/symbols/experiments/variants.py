@@ -31,7 +31,9 @@ _SHIPPED_SHAPES: dict[str, dict[str, Any]] = {
 _PAPERS_TASK: dict[str, Any] = {"data": "paper", "shortest": 1, "longest": 35}
 #: To train further, add steps to `more_legs`, and reproduce `symbols.shipped` with `--publish`.
 _SHIPPED_RECIPES = {
-    "prop": Recipe("prop", 9_000, curriculum_steps=2_500, caution=3.5, hint_weight=4),
+    "prop": Recipe(
+        "prop", 9_000, curriculum_steps=2_500, caution=3.5, hint_weight=4, more_legs=(11_000,)
+    ),
     "ltl": Recipe("ltl", 3_000, curriculum_steps=600),
 }
 _COMPARED_STEPS = {"copy": 600, "prop": 2_000, "ltl": 2_000}
