@@ -136,8 +136,8 @@ class Model:
     ) -> Answer:
         """The posterior of every variable, and the log-probability of the `evidence`.
 
-        `do` sets variables first. `engine` is "fused", "routed" or "dense". Raises InputError if the
-        network is too large for it.
+        `do` sets variables first. `engine` is "fused", "routed" or "dense". Raises InputError if
+        the network is too large for it.
         """
         if (model := self.intervened(do, evidence)) is not self:
             return model.infer(evidence, engine)

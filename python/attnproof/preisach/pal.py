@@ -141,7 +141,7 @@ class PAL(nn.Module):
     def compiled_step(
         self, u: Tensor, state: State, within_one: bool
     ) -> tuple[Tensor, State] | None:
-        """`step` from this `state` in compiled code, or None if that cannot serve, as for gradients.
+        """`step` from this `state` in compiled code, or None where that cannot serve.
 
         With `within_one`, `u` runs from −1 to 1 between the first and the last level.
         """

@@ -158,7 +158,7 @@ class PALTransformer(nn.Module):
     def step(self, x: Tensor, state: State) -> tuple[Tensor, State]:
         """One token `x` (batch, d_model): its output, of the same shape, and the new state.
 
-        The old `state` is left as it was. Raises InputError for the state of another model or batch.
+        The old `state` is left as it was. Raises InputError for that of another model or batch.
         """
         check_token(x, self.d_model)
         if len(state) != 1 + 2 * len(self.layers) or state[0].shape != x.shape[:1]:
