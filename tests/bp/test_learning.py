@@ -36,6 +36,7 @@ def with_holes(network, count, share=0.3):
 
 def one_step(network, cases, prior):
     """By the sum over all assignments."""
+    cases = cases[(cases >= 0).any(1)]
     every = np.array(list(itertools.product(*map(range, network.sizes))))
     places = [
         np.ravel_multi_index(every[:, f.scope].T, [network.sizes[v] for v in f.scope])
@@ -69,7 +70,7 @@ def test_a_step_is_that_of_brute_force_and_the_score_never_falls(monkeypatch, se
 
 
 def test_complete_cases_are_counted_exactly(asia):
-    rows = [["no"] * 8] * 2 + [["no", "no", "yes", *["no"] * 5]]
+    rows = [["no"] * 8] * 2 + [["no", "no", "yes", *["no"] * 5], [None] * 8]
     frame = pd.DataFrame(rows, columns=asia.network.names)
     smoke, tub = (asia.network.index(name) for name in ("smoke", "tub"))
     fitted = bp.learn(asia.network, frame).factors

@@ -55,7 +55,9 @@ def learn(
         frames.cases_of(network, cases) if frames.is_frame(cases) else checked_cases(network, cases)
     )
     parameters = _parameters_of(network, float(prior))
-    if not (rows != UNOBSERVED).any():
+    # A row that observes nothing teaches nothing, and would only slow the climb.
+    telling = np.flatnonzero((rows != UNOBSERVED).any(1))
+    if not len(rows := rows[telling]):
         raise InputError("there is nothing to learn from: the cases observe no variable")
     if isinstance(parameters, FreeTables) and (rows != UNOBSERVED).all():
         return counted(network, rows, Fraction(str(prior)))
@@ -65,7 +67,7 @@ def learn(
     if logs.min() == -math.inf:
         counts, logs = expectation.of(parameters.entries(now := parameters.loosened(now)))
     if logs.min() == -math.inf:
-        row = int(expectation.rows[logs == -math.inf].min())
+        row = int(telling[expectation.rows[logs == -math.inf].min()])
         label = cases.index[row] if frames.is_frame(cases) else row
         raise ImpossibleEvidence(
             f"{name_row(row) if name_row else f'row {label!r}'}: the rules make this case "
