@@ -88,16 +88,17 @@ theorem sighting_lowers_sensitivity (i : Nat) :
 /-- The second state is far too rare for a float. -/
 noncomputable def rare : FactorGraph Real := ⟨[2], [⟨[0], [exp 0, exp (-1000)]⟩]⟩
 
+noncomputable def logs (s : Nat) : Real := if s = 0 then 0 else -1000
+
 theorem rare_state_is_close :
     abs (exp (-1000 - 0) / (exp (0 - 0) + exp (-1000 - 0)) -
       rare.softPosterior (fun _ _ => 1) 0 1) ≤ logRoundingErrorBound machine.relative 1 2 1000 := by
-  let logs (s : Nat) : Real := if s = 0 then 0 else -1000
   refine marginal_in_logs_is_close (masses := fun s => .leaf (exp (logs s)) 1) (scale := 1)
     (logs := fun s => some (logs s)) (peak := 0) (graph := rare)
       (v := 0) machine_nonneg machine_nonneg.1
     ⟨OrderedRing.zero_lt_one, fun _ _ => Std.le_of_lt (exp_pos _), fun s inRange => ?_⟩ (by decide)
     (fun s _ => ⟨Nat.le_refl _, .leaf (exp_pos _) (machine_nonneg.inRange.roundsTimes_self _ _)
-      (by rw [log_exp]; exact machine_nonneg.rounds_self _) (by grind only [abs]),
+      (by rw [log_exp]; exact machine_nonneg.rounds_self _) (by grind only [abs, logs]),
       _, machine_nonneg.rounds_self _, machine_nonneg.rounds_self _⟩)
     (by grind only [abs]) (two_states fun s => exp (logs s - 0)) ?_ ?_
   · obtain rfl | rfl : s = 0 ∨ s = 1 := by have : s < 2 := inRange; omega
