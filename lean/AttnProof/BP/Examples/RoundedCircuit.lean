@@ -43,40 +43,54 @@ theorem two_states (numbers : Nat → Real) : Normalises machine machine numbers
   ⟨⟨_, .join (.single _) (.single _) (.refl _),
     .sum (.leaf rfl) (.leaf rfl) (machine_nonneg.rounds_self _)⟩, machine_nonneg.rounds_self _⟩
 
-theorem compiled_network_is_close : ∃ answer,
-    abs (answer - network.softPosterior (Evidence.toSoft [(2, 1)]) 0 1) ≤ ofRat 1e-11 := by
-  have nonneg : (Evidence.toSoft [(2, 1)] : SoftEvidence Real).Nonneg := Evidence.toSoft_nonneg
-  obtain ⟨numbers, run⟩ := exact_run (entering := 1) (graph := network)
-    (soft := Evidence.toSoft [(2, 1)]) network_compilable.costs.2.2
+theorem nonneg : (Evidence.toSoft [(2, 1)] : SoftEvidence Real).Nonneg := Evidence.toSoft_nonneg
+
+noncomputable def numbers : Nat → Real := (exact_run (entering := 1) (graph := network)
+  (soft := Evidence.toSoft [(2, 1)]) network_compilable.costs.2.2).choose
+
+theorem run : ∀ p : Precision Real, p.Nonneg → (compile network.shape [2, 0, 1]).circuit.RoundedRun
+    network (Evidence.toSoft [(2, 1)]) p 1 numbers :=
+  (exact_run network_compilable.costs.2.2).choose_spec
+
+theorem total_is_positive : 0 < numbers (compile network.shape [2, 0, 1]).total := by
   have total := (network_compilable.expresses network_wellFormed nonneg 1).1
   have unrounded : Precision.Nonneg (R := Real) ⟨0, 0⟩ := ⟨Std.le_refl _, Std.le_refl _⟩
   have same := ((total.yields _ _ (run _ unrounded)).enveloped unrounded total.nonneg).error
-    unrounded
-    (by simp only [Semiring.mul_zero]; exact OrderedRing.zero_le_one)
+    unrounded (by simp only [Semiring.mul_zero]; exact OrderedRing.zero_le_one)
   simp only [Semiring.mul_zero, Semiring.zero_mul, Semiring.add_zero, total.value] at same
   rw [network.softMass_toSoft (by decide)] at same
-  have close := compiled_circuit_rounds_little (v := 0) network_compilable network_wellFormed nonneg
-    machine_nonneg (by decide) (run _ machine_nonneg) (two_states _)
-  have few : (network.shape.1.length + network.shape.2.length) *
-      (layerBound network.shape [2, 0, 1] 3 + 1) + network.sizes.getD 0 0 ≤ 1000 :=
-    show (Elimination.triangle.shape.1.length + Elimination.triangle.shape.2.length) *
-      (layerBound Elimination.triangle.shape _ _ + 1) + 2 ≤ _ by decide +kernel
-  replace few := mul_le_mul_right (cast_le few) machine_nonneg.1
-  simp only [roundingErrorBound, show machine.underflow = 0 from rfl, Semiring.zero_mul,
-    Semiring.mul_zero, Field.div_eq_mul_inv, Semiring.add_zero] at close
-  have tenth := (ofRat_le_ofRat (R := Real)).mpr
-    (show 10 * (((1000 : Nat) : Rat) * 1e-15) ≤ 1 by decide +kernel)
-  have small := (ofRat_le_ofRat (R := Real)).mpr
-    (show 3 * (((1000 : Nat) : Rat) * 1e-15) ≤ 1e-11 by decide +kernel)
-  simp only [ofRat_mul, ofRat_natCast, ofRat_ofNat] at tenth small
-  have thrice := mul_le_mul_left (c := 3) few (by clear close; grind only)
-  rw [← Semiring.mul_assoc] at thrice
-  refine ⟨_, Std.le_trans (close (Std.le_trans (mul_le_mul_left few (by clear close; grind only))
-    tenth) ?_) (Std.le_trans thrice small)⟩
   have possible := seeing_last_possible
   generalize numbers _ = computed, network.mass _ = mass at same possible
-  clear close thrice tenth small few total run
+  clear total
   grind only [abs]
+
+theorem few_roundings : (((network.shape.1.length + network.shape.2.length) *
+    (layerBound network.shape [2, 0, 1] 3 + 1) + network.sizes.getD 0 0 : Nat) : Real) *
+      machine.relative ≤ ofRat (((1000 : Nat) : Rat) * 1e-15) := by
+  rw [ofRat_mul, ofRat_natCast]
+  exact mul_le_mul_right (cast_le (show (Elimination.triangle.shape.1.length +
+    Elimination.triangle.shape.2.length) * (layerBound Elimination.triangle.shape _ _ + 1) + 2 ≤ _ by
+      decide +kernel)) machine_nonneg.1
+
+theorem scaled_roundings (k : Nat) {x : Real} {bound : Rat}
+    (few : x ≤ ofRat (((1000 : Nat) : Rat) * 1e-15))
+    (small : (k : Rat) * (((1000 : Nat) : Rat) * 1e-15) ≤ bound) : (k : Real) * x ≤ ofRat bound := by
+  refine Std.le_trans (mul_le_mul_left few OrderedRing.natCast_nonneg) ?_
+  rwa [← ofRat_natCast k, ← ofRat_mul, ofRat_le_ofRat]
+
+theorem compiled_network_is_close : ∃ answer,
+    abs (answer - network.softPosterior (Evidence.toSoft [(2, 1)]) 0 1) ≤ ofRat 1e-11 := by
+  refine ⟨_, Std.le_trans (compiled_circuit_rounds_little (v := 0) network_compilable
+    network_wellFormed nonneg machine_nonneg (by decide) (run _ machine_nonneg) (two_states _)
+    ?_ ?_) ?_⟩
+  · have := scaled_roundings 10 (bound := 1) few_roundings (by decide +kernel)
+    rwa [ofRat_one, Semiring.natCast_eq_ofNat 10] at this
+  · simpa only [show machine.underflow = 0 from rfl, Semiring.zero_mul, Semiring.mul_zero]
+      using total_is_positive
+  · have := scaled_roundings 3 (bound := 1e-11) few_roundings (by decide +kernel)
+    rw [Semiring.natCast_eq_ofNat 3, ← Semiring.mul_assoc] at this
+    simpa only [roundingErrorBound, show machine.underflow = 0 from rfl, Semiring.zero_mul,
+      Semiring.mul_zero, Field.div_eq_mul_inv, Semiring.add_zero] using this
 
 theorem sighting_lowers_sensitivity (i : Nat) :
     let token (soft : SoftEvidence Real) :=
