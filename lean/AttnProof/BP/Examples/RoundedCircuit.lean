@@ -72,11 +72,12 @@ theorem few_roundings : (((network.shape.1.length + network.shape.2.length) *
     Elimination.triangle.shape.2.length) * (layerBound Elimination.triangle.shape _ _ + 1) + 2 ≤ _ by
       decide +kernel)) machine_nonneg.1
 
-theorem scaled_roundings (k : Nat) {x : Real} {bound : Rat}
+theorem scaled_roundings (k : Rat) {x : Real} {bound : Rat}
     (few : x ≤ ofRat (((1000 : Nat) : Rat) * 1e-15))
-    (small : (k : Rat) * (((1000 : Nat) : Rat) * 1e-15) ≤ bound) : (k : Real) * x ≤ ofRat bound := by
-  refine Std.le_trans (mul_le_mul_left few OrderedRing.natCast_nonneg) ?_
-  rwa [← ofRat_natCast k, ← ofRat_mul, ofRat_le_ofRat]
+    (small : 0 ≤ k ∧ k * (((1000 : Nat) : Rat) * 1e-15) ≤ bound) : ofRat k * x ≤ ofRat bound := by
+  refine Std.le_trans (mul_le_mul_left few (ofRat_nonneg.mpr small.1)) ?_
+  rw [← ofRat_mul, ofRat_le_ofRat]
+  exact small.2
 
 theorem compiled_network_is_close : ∃ answer,
     abs (answer - network.softPosterior (Evidence.toSoft [(2, 1)]) 0 1) ≤ ofRat 1e-11 := by
@@ -84,11 +85,11 @@ theorem compiled_network_is_close : ∃ answer,
     network_wellFormed nonneg machine_nonneg (by decide) (run _ machine_nonneg) (two_states _)
     ?_ ?_) ?_⟩
   · have := scaled_roundings 10 (bound := 1) few_roundings (by decide +kernel)
-    rwa [ofRat_one, Semiring.natCast_eq_ofNat 10] at this
+    simpa only [ofRat_ofNat] using this
   · simpa only [show machine.underflow = 0 from rfl, Semiring.zero_mul, Semiring.mul_zero]
       using total_is_positive
   · have := scaled_roundings 3 (bound := 1e-11) few_roundings (by decide +kernel)
-    rw [Semiring.natCast_eq_ofNat 3, ← Semiring.mul_assoc] at this
+    rw [ofRat_ofNat 3, ← Semiring.mul_assoc] at this
     simpa only [roundingErrorBound, show machine.underflow = 0 from rfl, Semiring.zero_mul,
       Semiring.mul_zero, Field.div_eq_mul_inv, Semiring.add_zero] using this
 
