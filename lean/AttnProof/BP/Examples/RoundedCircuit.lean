@@ -93,10 +93,13 @@ theorem compiled_network_is_close : ∃ answer,
     simpa only [roundingErrorBound, show machine.underflow = 0 from rfl, Semiring.zero_mul,
       Semiring.mul_zero, Field.div_eq_mul_inv, Semiring.add_zero] using this
 
-theorem sighting_lowers_sensitivity (i : Nat) :
-    let token (soft : SoftEvidence Real) :=
-      (compile network.shape [2, 0, 1]).circuit.expression network soft 1 20 i
-    (token (Evidence.toSoft [(2, 1)])).sensitivity 1 ≤ (token fun _ _ => 1).sensitivity 1 :=
+/-- The mass of the evidence, as an expression. -/
+noncomputable def mass (soft : SoftEvidence Real) : Expression Real :=
+  (compile network.shape [2, 0, 1]).circuit.expression network soft 1 20
+    (compile network.shape [2, 0, 1]).total
+
+theorem sighting_lowers_sensitivity :
+    (mass (Evidence.toSoft [(2, 1)])).sensitivity 1 ≤ (mass fun _ _ => 1).sensitivity 1 :=
   evidence_lowers_sensitivity network_wellFormed Evidence.toSoft_nonneg
     (fun _ _ => by unfold Evidence.toSoft; split <;> grind only) OrderedRing.zero_le_one
 
