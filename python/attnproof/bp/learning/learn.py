@@ -6,6 +6,8 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from attnproof.bp import frames
 from attnproof.bp.evidence import checked_cases
 from attnproof.bp.formats.knowledge import Origin
