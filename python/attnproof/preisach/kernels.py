@@ -180,48 +180,27 @@ def spread(table: Array, high: float, low: float, amount: float) -> None:
     table[b + 2, b] -= amount * g * (1 - g)
 
 
-@inlined
-def _hard_step(
-    stack: Array, outputs: Array, top: np.uint64, key: Any, previous: Any, table: Array, side: int
-) -> np.uint64:
-    """Pushes the key, with its output beside it, and returns its place."""
-    base, signed = _base(stack, top, key, previous)
-    # The key 0 wipes the start, and then rests on a guard, which the mask makes 0 too.
-    other, top = abs(stack[base]) & 0xFFFF, base + np.uint64(1)
-    step = _SIGNS[np.uint8(key < other)] * table[_corner(key, other, side)]
-    stack[top], outputs[top] = signed, outputs[base] + step
-    return top
-
-
 @compiled
 def hard_forward(
     u: Array, levels: Array, tables: Array, which: Array, out: Array, parents: Array
 ) -> None:
-    """The scan with hard relays, two rows at a time as in `link`. Pass `parents` with no rows if no
-    backward pass will need them."""
-    index, side, pair = (
-        level_index(levels),
-        tables.shape[1],
-        np.zeros((2, u.shape[1] + 1), np.int32),
-    )
-    _, stacks, samples = scratch(pair)
-    stacks[:, _GUARDS], outputs = 0, np.zeros(stacks.shape)
-    keys_a, keys_b, stack_a, stack_b = pair[0], pair[1], stacks[0], stacks[1]
-    outputs_a, outputs_b, linking = outputs[0], outputs[1], len(parents) > 0
-    for a in range(0, len(u), 2):
-        b, top_a, top_b = min(a + 1, len(u) - 1), np.uint64(_GUARDS), np.uint64(_GUARDS)
-        hard_keys(u[a], index, keys_a)
-        hard_keys(u[b], index, keys_b)
-        table_a, table_b = tables[which[a]].reshape(-1), tables[which[b]].reshape(-1)
-        out_a, out_b, samples[:, _GUARDS] = out[a], out[b], 0
-        for t in range(u.shape[1]):
-            top_a = _hard_step(stack_a, outputs_a, top_a, keys_a[t + 1], keys_a[t], table_a, side)
-            top_b = _hard_step(stack_b, outputs_b, top_b, keys_b[t + 1], keys_b[t], table_b, side)
-            out_a[t], out_b[t] = outputs_a[top_a], outputs_b[top_b]
-            if linking:
-                one = np.uint64(1)
-                parents[a, t], parents[b, t] = samples[0, top_a - one], samples[1, top_b - one]
-                samples[0, top_a] = samples[1, top_b] = t + 1
+    """The scan with hard relays. Pass `parents` with no rows if no backward pass will need them."""
+    index, side = level_index(levels), tables.shape[1]
+    pair, y = np.zeros((2, u.shape[1] + 1), np.int32), np.zeros(u.shape[1] + 1)
+    linked, stacks, samples = scratch(pair)
+    for row in range(len(u)):
+        if row % 2 == 0:
+            for k in range(min(2, len(u) - row)):
+                hard_keys(u[row + k], index, pair[k])
+            link(pair, linked, stacks, samples)
+        keys, links = pair[row % 2], linked[row % 2]
+        table, result = tables[which[row]].ravel(), out[row]
+        for t in range(len(links)):
+            key, other = keys[t + 1], keys[links[t]]
+            step = _SIGNS[np.uint8(key < other)] * table[_corner(key, other, side)]
+            y[t + 1] = result[t] = y[links[t]] + step
+        if len(parents):
+            parents[row] = links
 
 
 @compiled
