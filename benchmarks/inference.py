@@ -9,6 +9,7 @@ import gzip
 import math
 import multiprocessing
 import resource
+import signal
 import statistics
 import sys
 import tempfile
@@ -27,8 +28,8 @@ from peer import Peer, as_evidence, as_pyagrum, draw_cases, public_networks
 from attnproof import bp
 
 SINGLES, REPEATS = 5, 3
-#: pyAgrum's explanation is given this many seconds, and bytes.
-PATIENCE, ROOM = 8, 8 * 2**30
+#: pyAgrum's explanation is tried on so many cases, within these seconds and bytes.
+TRIED, PATIENCE, ROOM = 30, 4, 8 * 2**30
 
 Result = TypeVar("Result")
 
@@ -61,7 +62,7 @@ def their_explanations(peer: Peer, tried: list[dict[str, str]]) -> tuple[float, 
     receiver, sender = multiprocessing.Pipe()
 
     def work() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (PATIENCE, PATIENCE))
+        signal.alarm(PATIENCE)
         resource.setrlimit(resource.RLIMIT_AS, (ROOM, ROOM))
         sys.stderr = None
         seconds, finished = 0.0, []
@@ -108,7 +109,7 @@ def measure(name: str) -> dict[str, float]:
     batch = least(lambda: model.posteriors_batch(cases, threads=1)) / len(cases)
 
     explanation = math.nan
-    if found := their_explanations(peer, singles):
+    if found := their_explanations(peer, [as_evidence(network, case) for case in cases[:TRIED]]):
         seconds, finished = found
         for evidence, answer in finished:
             np.testing.assert_allclose(model.explain(evidence).log_probability, answer, rtol=1e-9)
