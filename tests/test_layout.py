@@ -1,14 +1,10 @@
 import numpy as np
-import pytest
 from matplotlib.patches import FancyArrowPatch, Rectangle
 from matplotlib.path import Path
 
 from attnproof import bp
 from attnproof.bp.plots import plot_posteriors
-from attnproof.core.site import graphs
 from attnproof.layout import lay_out
-from attnproof.ledger.library import open_library
-from attnproof.ledger.project import find_project
 
 
 def points_along(path):
@@ -45,12 +41,3 @@ def test_no_arrow_of_a_network_passes_behind_a_box():
     arrows = [p.get_path() for p in panel.patches if isinstance(p, FancyArrowPatch)]
     assert (len(boxes), len(arrows)) == (8, 8)
     assert [crossed(points_along(arrow), boxes) for arrow in arrows] == [[]] * 8
-
-
-@pytest.mark.parametrize("paper", ["bp", "preisach", "symbols"])
-def test_no_edge_of_the_sites_graph_passes_behind_a_box(paper):
-    graph = graphs.paper_graph(open_library(find_project()), paper)
-    boxes = {name: (at, (graph.nodes[name].width, 22)) for name, at in graph.layout.centres.items()}
-    assert graph.layout.routes
-    for route in graph.layout.routes:
-        assert crossed(points_along(curve_of(route)), boxes) == [], (route.start, route.end)

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 
 from attnproof import bp
 from attnproof.bp.bridge.certificates import model_certificate
+from attnproof.bp.engines import Engines
 from attnproof.errors import CheckFailed, InputError
 from support import changed, networks_with_evidence, nudged, shared
 
@@ -86,7 +87,8 @@ def test_a_planted_fault_is_refused_by_place(checker, valid, path, value, place)
 def test_the_certificate_is_of_the_circuit_that_runs(checker, asia):
     right = asia.circuit.right.copy()
     right[-1] -= 1
-    broken = dataclasses.replace(asia, circuit=dataclasses.replace(asia.circuit, right=right))
+    stored = asia.plan, dataclasses.replace(asia.circuit, right=right)
+    broken = bp.Model(Engines(asia.network, None, stored))
     assert not checker.check(model_certificate(broken)).ok
 
 

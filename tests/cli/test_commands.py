@@ -55,7 +55,14 @@ def test_the_quick_commands_import_nothing_heavy(arguments, unneeded):
 
 def test_help_lists_every_command_and_any_other_is_refused(capfd):
     listed = attnproof_here(capfd, "--help").stdout.partition("Commands:\n")[2].splitlines()
-    assert [line.split()[0] for line in listed] == [*CORE, "bp", "preisach", "symbols", "rank"]
+    assert [line.split()[0] for line in listed] == [
+        *CORE,
+        "bp",
+        "preisach",
+        "symbols",
+        "rank",
+        "forward",
+    ]
     assert attnproof_here(capfd, "clams").returncode == 2
 
 

@@ -75,7 +75,7 @@ def test_all_that_the_ledger_names_in_python_exists():
 
 
 def test_a_refutation_points_to_claims_that_are_proved():
-    refuted = [c for c in LEDGER.claims.values() if LOCK.claims[c.id].status == "refuted"]
+    refuted = [c for c in LEDGER.listed() if LOCK.claims[c.id].status == "refuted"]
     assert {LOCK.claims[other].status for claim in refuted for other in claim.instead} == {"proved"}
 
 

@@ -64,7 +64,7 @@ assert not {{"torch", "numba", "numpy"}} & set(sys.modules)
     finished = subprocess.run(command, cwd=project.root, capture_output=True, encoding="utf-8")
     assert finished.returncode == 0, finished.stderr
     pages = [path.read_text(encoding="utf-8") for path in project.root.glob("site/**/*.html")]
-    assert len(pages) == 3
+    assert len(pages) == 4
     for text in (finished.stdout, finished.stderr, project.read("a.bib"), *pages):
         assert not OURS.search(text)
 

@@ -14,8 +14,8 @@ STATUSES = {
 }
 OUTCOMES = {
     "agrees": "Our figures meet every criterion.",
-    "partly": "They meet some.",
-    "disagrees": "They meet none, in a run that was fit to tell.",
+    "partly": "Our figures meet some of the criteria.",
+    "disagrees": "Our figures meet none, in a run that was fit to tell.",
     "inconclusive": "Our run is too unlike the paper's to tell.",
     "ours": "The source gives no figure or prediction to compare with.",
 }

@@ -178,7 +178,7 @@ def test_the_stack_is_as_it_was_left_and_fits_a_phone(site, page):
     visit(page, site, "stack")
     for value in (24, 3, 17):
         page.fill("#input", str(value))
-    before = page.inner_html(".columns")
+    before = page.inner_html(".columns").replace(' class=""', "")
     leave_and_come_back(page)
     assert (page.inner_text("#stack"), page.inner_html(".columns")) == ("24, 3, 17", before)
     page.evaluate("document.querySelector('.controls').scrollIntoView()")

@@ -11,12 +11,15 @@ def _encoder() -> Callable[[str], str]:
 
     # The library's own forms of these would clash with a subscript beside them, or misprint.
     special = {"|": r"\ensuremath{|}", "√": r"\ensuremath{\surd}", "²": r"\ensuremath{{}^2}"}
+    special["ᵀ"] = r"\ensuremath{{}^T}"
     special |= {chr(0x2080 + digit): rf"\ensuremath{{{{}}_{digit}}}" for digit in range(10)}
     rule = latexencode.UnicodeToLatexConversionRule(
         latexencode.RULE_DICT, {ord(sign): form for sign, form in special.items()}
     )
     encoder = latexencode.UnicodeToLatexEncoder(
-        conversion_rules=[rule, "defaults"], unknown_char_policy="unihex"
+        conversion_rules=[rule, "defaults"],
+        unknown_char_policy="unihex",
+        unknown_char_warning=False,
     )
     encode: Callable[[str], str] = encoder.unicode_to_latex
     return encode
