@@ -18,7 +18,7 @@ def source_of(theorem):
 
 def names_its_claim(source, theorem, claim):
     name = re.escape(theorem.rpartition(".")[2])
-    found = re.search(rf"/--((?:(?!-/).)*)-/\ntheorem {name}\s", source, re.DOTALL)
+    found = re.search(rf"/--((?:(?!-/).)*)-/\ntheorem (?:\w+\.)?{name}\s", source, re.DOTALL)
     docstring = " ".join(found[1].split()) if found else ""
     return docstring.startswith(f"`{claim.id}` ({claim.where}).")
 

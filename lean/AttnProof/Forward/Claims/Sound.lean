@@ -3,8 +3,10 @@ import AttnProof.Forward.Proofs.Check
 /-! # What the checker's verdicts mean -/
 namespace AttnProof.Forward
 
-/-- `forward.sound` (ours). If the checker accepts, the real forward pass of the whole network is
-within the tolerance of the stated outputs, and each entry stated to be the largest of its row is. -/
+/-- `forward.sound` (in no paper; bears on all claims about trained models).
+
+If the checker accepts, the real forward pass of the whole network is within the tolerance of the
+stated outputs, and each entry stated to be the largest of its row is. -/
 theorem check_sound {claim : Claim} {advice : Advice} (accepted : check claim advice = .accepted) :
     claim.Valid := by
   simp only [check, judge] at accepted
@@ -14,7 +16,9 @@ theorem check_sound {claim : Claim} {advice : Advice} (accepted : check claim ad
       (List.all_eq_true.mp confirmed output stated)
   · split at accepted <;> contradiction
 
-/-- `forward.sound` (ours). If the checker calls a claim wrong, it is false. -/
+/-- `forward.sound` (in no paper; bears on all claims about trained models).
+
+If the checker calls a claim wrong, it is false. -/
 theorem check_wrong {claim : Claim} {advice : Advice} (wrong : check claim advice = .wrong) :
     ¬claim.Valid := by
   simp only [check, judge] at wrong
