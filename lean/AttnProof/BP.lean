@@ -13,6 +13,7 @@ import AttnProof.BP.Claims.FeedForward
 import AttnProof.BP.Claims.Gates
 import AttnProof.BP.Claims.Plan
 import AttnProof.BP.Claims.RoundLayer
+import AttnProof.BP.Claims.RoundedJoint
 import AttnProof.BP.Claims.Rounding
 import AttnProof.BP.Claims.Routing
 import AttnProof.BP.Claims.RoutingKeys
