@@ -2,6 +2,7 @@ import AttnProof.Preisach.Claims.Automaton
 import AttnProof.Preisach.Claims.BoundedMemory
 import AttnProof.Preisach.Claims.Circuit
 import AttnProof.Preisach.Claims.Containment
+import AttnProof.Preisach.Claims.Diagonals
 import AttnProof.Preisach.Claims.Efo
 import AttnProof.Preisach.Claims.Feedback
 import AttnProof.Preisach.Claims.Ising
