@@ -8,6 +8,7 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -51,13 +52,22 @@ def accuracy() -> None:
         print(f"{name}: the worst output is off by {errors.max():.1g} of its own range")
 
 
+def _steps(
+    step: Callable[[Tensor, Any], tuple[Tensor, Any]], tokens: list[Tensor], state: Any
+) -> None:
+    for token in tokens:
+        state = step(token, state)[1]
+
+
 def speed() -> None:
-    for width, heads in ((32, 8), (128, 32), (512, 512)):
+    """Over the last four tokens. In the ring-down that is one swing, and forgets one loop."""
+    for width, heads in ((32, 8), (128, 32), (512, 64), (512, 512)):
         layer, gru = preisach.PreisachAttention(width, heads), nn.GRU(width, width)
-        x, ringing = torch.randn(1, width), ring(4, lambda size: size)[None, :3_000, None]
-        theirs = partial(gru, x[None], torch.zeros(1, 1, width))
-        for name, past in (("noise", torch.randn(1, 200, width)), ("a full stack", ringing * x)):
-            ours = partial(layer.step, x / 100, stepped(layer, past)[1])
+        ringing = ring(4, lambda size: size)[None, :3_000, None] * torch.randn(width)
+        for name, x in (("noise", torch.randn(1, 200, width)), ("a full stack", ringing)):
+            tokens = [token.clone() for token in x[:, -4:].unbind(1)]
+            ours = partial(_steps, layer.step, tokens, stepped(layer, x[:, :-4])[1])
+            theirs = partial(_steps, gru, [t[None] for t in tokens], torch.zeros(1, 1, width))
             ratios = [seconds(ours) / seconds(theirs) for _ in range(9)]
             spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
             print(f"width {width}, {heads} heads, after {name}: {spread} times the GRU")

@@ -48,8 +48,8 @@ COMMANDS: list[list[str | Path]] = [
 REFUSED: list[list[str | Path]] = [["bp", "infer"], ["bp", "convert", "asia"]]
 #: What the commands above do not reach without Lean or a network.
 LIBRARY = r"""
-import pathlib, numpy, rattler
-from attnproof import interpret
+import pathlib, numpy, rattler, torch
+from attnproof import interpret, preisach
 from attnproof.core.lake import install
 from attnproof.core.citations.documents import read_citations
 from attnproof.core.citations.tokens import Scheme
@@ -58,6 +58,10 @@ scheme = Scheme("attnproof", frozenset({"bp"}))
 rattler.Gateway(client=install.client())
 features = numpy.random.default_rng(0).normal(size=(60, 3))
 interpret.linear_probe(features, features[:, 0] > 0)
+assert preisach.scan(torch.tensor([2.0, 0.5]), torch.arange(3.0), torch.ones(3, 3))[1] == 2
+with torch.no_grad():
+    layer = preisach.PreisachAttention(2, 2)
+    layer.step(torch.ones(1, 2), layer.initial_state(1))
 pathlib.Path("a.tex").write_text(r"\cite{key} \bibliography{refs}")
 pathlib.Path("refs.bib").write_text("@misc{key, note={attnproof:bp.update@0123456789ab}}")
 assert read_citations(pathlib.Path("a.tex"), scheme, print)

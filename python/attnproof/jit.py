@@ -41,3 +41,10 @@ def compiled(function: _Function) -> _Function:
 def inlined(function: _Function) -> _Function:
     """A function that is compiled into each of its compiled callers."""
     return cast(_Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def borrowing(function: _Function) -> _Function:
+    """A function for compiled callers that makes no array, and so need not count references to
+    those it is given. In a short loop that counting can cost as much as the work."""
+    options: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+    return cast(_Function, numba.njit(**options)(function))

@@ -45,6 +45,22 @@ def test_a_deep_stack_is_wiped_at_once():
     torch.testing.assert_close(preisach.scan(u, levels, measure), on_grid(u, levels, measure))
 
 
+@pytest.mark.parametrize("count", [2, 3, 17, 64, 65])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize(("centre", "span"), [(0, 1), (1000, 1), (0, 1e-35), (0, 1e35)])
+def test_long_rows_on_even_levels_are_the_sum_over_relays(count, dtype, centre, span):
+    levels = (centre + span * torch.linspace(-1, 1, count, dtype=torch.float64)).to(dtype)
+    noise, measure = random(700), random(4, count, count)
+    on_levels = levels[(noise.abs() * count / 2).long() % count]
+    beside = on_levels.nextafter((noise.flip(0) * torch.inf).to(dtype))
+    free = (centre + span * torch.stack([noise / 2, (noise.cumsum(0) / 9).sin()])).to(dtype)
+    u = torch.stack([on_levels, beside, *free])
+    wanted = [on_grid(row.double(), levels.double(), m) for row, m in zip(u, measure, strict=True)]
+    for trains in (False, True):
+        found = preisach.scan(u, levels, measure.clone().requires_grad_(trains))
+        torch.testing.assert_close(found, torch.stack(wanted))
+
+
 def test_smooth_relays_are_the_limit_of_many_hard_ones():
     levels, measure, fine = torch.tensor([0.0, 1.0, 3.0, 4.0]).double(), random(4, 4), 200
     u, parts = 2 + 1.5 * random(60, seed=1), []

@@ -75,6 +75,32 @@ def test_a_small_state_keeps_within_the_proved_bound(size, relays):
     assert relays == "hard" or error.min() > 1e-6
 
 
+@each_kind
+@pytest.mark.parametrize("levels", [2, 3, 9])
+@torch.no_grad()
+def test_deep_stacks_on_and_between_the_levels_give_forwards_values(levels, relays):
+    layer = preisach.PAL(40, levels, relays, dtype=torch.float64)
+    layer.weights.add_(torch.full((levels, levels), torch.nan).triu())
+    swings = torch.rand(3, 150, 40, dtype=torch.float64).sort(1, descending=True).values
+    u = torch.randn(40) / 2 + swings * (-1) ** torch.arange(150)[:, None] * 2 * torch.rand(40)
+    u[1] = (u[1] * 32).round() / 32
+    u = torch.cat([u, u.flip(1)[:, ::7]], 1)
+    y, _ = stepped(layer, u)
+    layer.weights.nan_to_num_(0)
+    torch.testing.assert_close(y, layer(u))
+
+
+@each_kind
+@torch.no_grad()
+def test_a_state_with_keys_outside_the_levels_is_refused(relays):
+    layer = preisach.PAL(1, 4, relays)
+    for keys in ([9.0, 0.5], [3.0, -4.0], [torch.nan, 0.5]):
+        stack, depth = layer.initial_state(1)
+        stack[0, 0, :2], depth[0, 0] = torch.tensor(keys), 2
+        with pytest.raises(InputError, match="not this layer's"):
+            layer.step(torch.zeros(1, 1), (stack, depth))
+
+
 @torch.no_grad()
 def test_the_default_state_follows_a_long_ring_down_and_up():
     layer, x = (

@@ -19,8 +19,8 @@ Array = NDArray[Any]
 # Entries under the stack that nothing wipes, so that looking three pairs down needs no test.
 _GUARDS = 8
 _BUCKETS_PER_LEVEL = 4
-# A lookup, because a branch on the direction would be mispredicted half the time.
-_SIGNS = np.array([1.0, -1.0])
+#: A lookup, because a branch on the direction would be mispredicted half the time.
+SIGNS = np.array([1.0, -1.0])
 
 
 class LevelIndex(NamedTuple):
@@ -197,7 +197,7 @@ def hard_forward(
         table, result = tables[which[row]].ravel(), out[row]
         for t in range(len(links)):
             key, other = keys[t + 1], keys[links[t]]
-            step = _SIGNS[np.uint8(key < other)] * table[_corner(key, other, side)]
+            step = SIGNS[np.uint8(key < other)] * table[_corner(key, other, side)]
             y[t + 1] = result[t] = y[links[t]] + step
         if len(parents):
             parents[row] = links
@@ -219,7 +219,7 @@ def smooth_forward(
         for t in range(len(links)):
             key, other = keys[t + 1], keys[links[t]]
             step = (
-                _SIGNS[np.uint8(key < other)] * enclosed(table, max(key, other), min(key, other))[0]
+                SIGNS[np.uint8(key < other)] * enclosed(table, max(key, other), min(key, other))[0]
             )
             y[t + 1] = result[t] = y[links[t]] + step
         if len(parents):
@@ -245,7 +245,7 @@ def hard_backward(
             total[t] = 0
             total[parent] += amount
             key, other = keys[t], keys[parent]
-            d_table[_corner(key, other, side)] += _SIGNS[np.uint8(key < other)] * amount
+            d_table[_corner(key, other, side)] += SIGNS[np.uint8(key < other)] * amount
 
 
 @compiled

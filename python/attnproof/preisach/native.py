@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from attnproof.preisach import kernels
+from attnproof.preisach import few_levels, kernels
 from attnproof.preisach.checks import check_values
 from attnproof.preisach.kernels import Array
 from attnproof.preisach.portable import portable_scan
@@ -68,7 +68,10 @@ def preisach_scan(
     out = _empty_like(signal)
     parents = np.empty(signal.shape if keep_parents else (0, u.shape[1]), np.int32)
     forward = kernels.smooth_forward if smooth else kernels.hard_forward
-    _in_parts(u, lambda r: forward(signal[r], grid, table, chosen[r], out[r], parents[r]))
+    if smooth or keep_parents or len(grid) > few_levels.MAX_LEVELS:
+        _in_parts(u, lambda r: forward(signal[r], grid, table, chosen[r], out[r], parents[r]))
+    else:
+        _in_parts(u, lambda r: few_levels.hard_forward(signal[r], grid, table, chosen[r], out[r]))
     return torch.from_numpy(out), torch.from_numpy(parents)
 
 

@@ -55,7 +55,7 @@ def _fitted(stack: Tensor, depth: Tensor, top: int) -> tuple[Tensor, Tensor]:
     size = stack.shape[-1] - 1
     bins = (stack.detach() * ((size - SPARE) / top)).floor().clamp(max=size - SPARE - 1)
     before, a, b, c, d = (pad(stack, (1, 0))[..., k : k + size - SPARE] for k in range(5))
-    areas = ((a - c) * (b - before)).detach().abs()
+    areas = ((a - c) * (b - before)).detach().abs().float()
     areas = torch.where(bins[..., : size - SPARE] == bins[..., 2 : size - 1], areas, torch.inf)
     place, full = areas.argmin(-1, keepdim=True), depth > size
     before, a, b, c, d = (part.gather(-1, place) for part in (before, a, b, c, d))

@@ -38,7 +38,7 @@ def Diagonals.step (table : List (List R)) (state : Diagonals R) (key : Nat) : D
     latest := fun place => if place = (if falls then bottom else top) then output
       else state.latest place }
 
-/-- The scan on `width` diagonals after the history `u`. `stale` is what an earlier sequence left. -/
+/-- The scan on `width` diagonals after the history `u`. An earlier sequence left `stale`. -/
 def diagonalScan (width : Nat) (stale : Nat → R) (levels : Fin L → T) (weights : Mat R L L)
     (u : List T) : Diagonals R :=
   (u.map (levelKey levels)).foldl (Diagonals.step (everettTable weights))

@@ -54,6 +54,8 @@ def scans() -> Iterator[tuple[str, dict[str, Any]]]:
     on_levels = levels[torch.randint(16, (200,), generator=generator)]
     u = torch.stack([values[1], values[2].cumsum(0) / 5, spiral.roll(-50), on_levels])
     yield "noise, a walk, a spiral", scan_certificate(u, levels, measure)
+    # A scan that must give gradients runs the other kernel.
+    yield "the same, by the stack", scan_certificate(u, levels, measure.requires_grad_())
 
 
 def ranges() -> Iterator[tuple[str, dict[str, Any]]]:
