@@ -132,8 +132,17 @@ def test_interventions_that_have_no_meaning(asia, tmp_path):
     bp.save(bp.compile(parse(text, "counts")), tmp_path / "m.safetensors")
     model = bp.load(tmp_path / "m.safetensors")
     assert model.posteriors(do={"a": "y", "b": "x"})["b"]["x"] == 1
-    with pytest.raises(InputError, match=r"reaches the row \(y\) of b"):
-        model.posteriors(do={"a": "y"})
+    for name in ("n.bif", "n.uai"):
+        bp.write(model.network, tmp_path / name)
+    for kept in (
+        model.network,
+        bp.with_ancestors(model.network, ["b"]),
+        bp.read(tmp_path / "n.bif"),
+    ):
+        with pytest.raises(InputError, match=r"reaches the row \(y\) of b"):
+            bp.compile(kept).posteriors(do={"a": "y"})
+    with pytest.raises(InputError, match=r"reaches the row \(1\) of 1"):
+        bp.compile(bp.read(tmp_path / "n.uai")).posteriors(do={"0": "1"})
 
 
 @pytest.mark.parametrize(

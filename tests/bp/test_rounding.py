@@ -1,12 +1,15 @@
 """The `error_bound` of an answer, against its real error in exact fractions."""
 
+import itertools
 import json
 import math
+import pickle
 import random
 import re
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from attnproof import bp
@@ -14,8 +17,10 @@ from attnproof.bp import rounding
 from attnproof.bp.exact import exact_posteriors
 from attnproof.bp.fused import direct
 from attnproof.bp.fused.engine import DIRECT_CASES
+from attnproof.bp.loopy import LoopyModel
 from attnproof.bp.network import log_of
-from support import ROOT, attnproof_here, random_bayesian, shared
+from attnproof.errors import InputError
+from support import ROOT, attnproof_here, masses, random_bayesian, shared
 
 LEAN_EXAMPLES = ROOT / "lean/AttnProof/BP/Examples/Rounding.lean"
 #: On these small networks, the bound of a plain pass is below this, and that of one in logs above.
@@ -77,7 +82,66 @@ def test_soft_evidence_is_inside_the_bound(by_gates):
     model = compiled(bp.Network({"x": ("a", "b")}, (bp.Factor((0,), (1, 2), False),)), by_gates)
     answer = model.infer({"x": {"a": 0.1, "b": 0.7}})
     assert 0 < abs(Fraction(answer.row[0]) - Fraction(1, 15)) <= answer.error_bound < 1e-14
-    assert model.infer({"x": {"a": 1e-300, "b": 1e30}}).error_bound is None
+
+
+def two_that_agree():
+    same = bp.Factor((0, 1), (1, 0, 0, 1))
+    return bp.Network(
+        dict.fromkeys("xy", ("a", "b")), (bp.Factor((0,), (Fraction(1, 2),) * 2), same)
+    )
+
+
+@pytest.mark.parametrize(("small", "large"), [(1e-300, 1e30), (1e-300, 1e22), (1e-320, 1.0)])
+def test_likelihoods_whose_ratio_no_float_holds_are_answered(small, large):
+    model = bp.compile(two_that_agree())
+    evidence = {"x": {"a": small, "b": large}, "y": {"a": large, "b": Fraction(str(small)) * 3}}
+    log_mass = log_of(2 * Fraction(str(small)) * Fraction(str(large)))
+    for engine in ("fused", "routed", "dense"):
+        answer = model.infer(evidence, engine)
+        assert answer.marginals["x"]["a"] == pytest.approx(1 / 4, abs=1e-10)
+        assert answer.log_evidence == pytest.approx(log_mass, abs=1e-9)
+    answer = model.infer(evidence)
+    assert abs(answer.row[0] - 1 / 4) <= answer.error_bound < 1e-8
+    assert model.joint(["x", "y"], evidence) == pytest.approx(np.diag([1 / 4, 3 / 4]))
+    assert model.explain(evidence).log_probability == pytest.approx(log_mass + math.log(3 / 4))
+    assert model.sample(2000, evidence, seed=0).mean() == pytest.approx(3 / 4, abs=0.04)
+    assert LoopyModel(model.network).infer(evidence).marginals["x"]["a"] == pytest.approx(1 / 4)
+    assert model.posteriors({**evidence, "y": "a"}, do={"x": "a"})["x"]["a"] == 1
+
+
+@pytest.mark.parametrize("tiny", ["1e-400", Fraction(1, 10**400)])
+def test_a_likelihood_that_would_become_zero_is_refused(tiny):
+    model = bp.compile(two_that_agree())
+    assert model.posteriors({"x": {"a": "0.0e-400", "b": 1}})["y"]["a"] == 0
+    with pytest.raises(InputError, match="likelihood of a is too small for a float"):
+        model.infer({"x": {"a": tiny, "b": 1}})
+
+
+@pytest.mark.parametrize("digits", [0, 320])
+def test_a_joint_posterior_is_within_its_bound(digits):
+    errors, names = [], ["v3", "v0", "v5"]
+    for seed in range(5):
+        network = frustrated_ring(seed, Fraction(1, 10**digits))
+        answer = bp.compile(network).infer_joint(names, {"v1": "a"})
+        exact = masses(network, {"v1": "a"}, names)
+        cells = zip(itertools.product("ab", repeat=3), answer.probabilities.flat, strict=True)
+        errors.append(max(abs(Fraction(p) - exact[c] / sum(exact.values())) for c, p in cells))
+        assert errors[-1] <= answer.error_bound < 1e-6
+        assert (answer.error_bound > BETWEEN_PASSES) == (digits > 0)
+    assert max(errors) > 0
+
+
+@pytest.mark.parametrize("by_gates", [True, False])
+def test_each_case_of_a_batch_has_the_bound_of_its_own_answer(by_gates):
+    rare = Fraction(1, 10**295)
+    tables = [bp.Factor((v,), (rare, 1 - rare, 0)) for v in range(2)]
+    model = compiled(bp.Network(dict.fromkeys("xy", ("a", "b", "c")), tuple(tables)), by_gates)
+    batch = pickle.loads(pickle.dumps(model.infer_batch([[1, 1], [0, 0], [2, -1]])))
+    single = [model.infer(dict.fromkeys("xy", state)).error_bound for state in "ba"]
+    assert (len(batch), batch.error_bound.tolist()) == (2, [*single, math.inf])
+    assert single[0] < single[1]
+    frame = model.predict_proba(pd.DataFrame({"x": ["b", "a"], "y": ["b", "a"]}))
+    assert frame.attrs["error_bound"] == single[1]
 
 
 def test_roundings_and_sensitivity_are_counted_as_in_lean():
@@ -128,3 +192,14 @@ def test_the_command_prints_the_bound(capfd):
     printed = attnproof_here(capfd, "bp", "infer", "asia", "-e", "xray=yes", "--json").stdout
     answer = bp.compile(bp.read("asia")).infer({"xray": "yes"})
     assert json.loads(printed)["error_bound"] == answer.error_bound > 0
+    printed = attnproof_here(capfd, "bp", "infer", "asia", "--joint", "tub,lung", "--json").stdout
+    assert 0 < json.loads(printed)["error_bound"] < 1e-13
+
+
+@pytest.mark.parametrize("engine", ["fused", "routed"])
+def test_a_file_of_cases_is_given_its_bound_where_there_is_one(capfd, tmp_path, engine):
+    (cases := tmp_path / "cases.csv").write_text("tub,either\nyes,no\nno,no\n")
+    finished = attnproof_here(capfd, "bp", "infer", "asia", "--evidence", cases, "--engine", engine)
+    stated = re.findall(r"off by more than (\S+)\.", finished.stderr)
+    bound = bp.compile(bp.read("asia")).infer().error_bound
+    assert [bound <= float(text) < 1.1 * bound for text in stated] == [True] * (engine == "fused")

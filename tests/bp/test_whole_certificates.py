@@ -200,15 +200,36 @@ def test_a_certificate_that_holds_no_network_cannot_borrow_one(capfd, saved, val
     assert (finished.returncode, "holds no network" in finished.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("asked", [True, False])
-def test_the_answer_alone_is_certified_on_request_or_past_the_limit(
-    capfd, tmp_path, monkeypatch, checker, asked
-):
-    monkeypatch.setattr(certificates, "MAX_PROMPT_TOKENS", 1000 if asked else 100)
-    arguments = ["--certify", tmp_path / "c.json", *["--answer-only"] * asked]
-    finished = attnproof_here(capfd, "bp", "infer", "asia", *arguments)
-    assert ("answer alone" in finished.stderr) != asked
+def test_the_answer_alone_is_certified_on_request(capfd, tmp_path, checker):
+    attnproof_here(capfd, "bp", "infer", "asia", "--certify", tmp_path / "c.json", "--answer-only")
     assert "Transformer: not checked" in attnproof_here(capfd, "check", tmp_path / "c.json").stdout
+
+
+def test_a_long_prompt_is_certified_with_its_gates_in_short(capfd, tmp_path, monkeypatch, checker):
+    monkeypatch.setattr(certificates, "MAX_SPELLED_TOKENS", 100)
+    path, evidence = tmp_path / "c.json", ["--soft", "xray=0.8,0.2"]
+    finished = attnproof_here(capfd, "bp", "infer", "asia", *evidence, "--certify", path)
+    assert "247 tokens, and `check` needs" in finished.stderr
+    assert "the constructed weights on 247 tokens" in attnproof_here(capfd, "check", path).stdout
+
+    certificate = json.loads(path.read_text())
+    last = certificate["prompt"]["tokens"][-1]
+    assert len(last) == 3
+    last[0] = {"sum": "product", "product": "sum"}[last[0]]
+    path.write_text(json.dumps(certificate))
+    assert attnproof_here(capfd, "check", path).returncode == 1
+
+
+@pytest.mark.parametrize("slot", list(Slot))
+def test_the_short_form_hides_no_faulty_token(monkeypatch, checker, slot):
+    monkeypatch.setattr(certificates, "MAX_SPELLED_TOKENS", 100)
+    model = bp.compile(bp.read("asia"))
+    prompt = model.prompt()
+    prompt[200, slot] += 0.5
+    monkeypatch.setattr(model, "prompt", lambda _: prompt)
+    verdict = checker.check(certify(model, {}, "fused"))
+    assert not verdict.ok
+    assert f"token 200, coordinate {slot.value}" in verdict.message
 
 
 def test_past_the_kernels_limit_it_confirms_the_answer_alone_and_says_so(capfd, tmp_path, checker):

@@ -1,6 +1,8 @@
 from .answers import Answer as Answer
+from .answers import BatchAnswer as BatchAnswer
 from .answers import Diagnosis as Diagnosis
 from .answers import Explanation as Explanation
+from .answers import JointAnswer as JointAnswer
 from .formats import read as read
 from .formats import write as write
 from .formats.objects import from_pgmpy as from_pgmpy
@@ -12,5 +14,6 @@ from .network import Factor as Factor
 from .network import ImpossibleEvidence as ImpossibleEvidence
 from .network import Network as Network
 from .plan import TooLarge as TooLarge
+from .pruning import with_ancestors as with_ancestors
 from .storage import load as load
 from .storage import save as save

@@ -2,21 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from attnproof.bp import notebook
 from attnproof.bp.network import Network
 
 Number = TypeVar("Number")
+Floats = NDArray[np.float64]
 
 
 def by_name(
     network: Network, row: Sequence[Number], hidden: bool = False
 ) -> dict[str, dict[str, Number]]:
     """A row of all states as {variable: {state: value}}, with the hidden variables or without."""
-    values = iter(row)
-    named = {v: dict(zip(states, values, strict=False)) for v, states in network.variables.items()}
+    named = of_variables(network, network.names, row)
     return named if hidden or not network.hidden else {v: named[v] for v in network.declared}
+
+
+def of_variables(
+    network: Network, names: Sequence[str], row: Sequence[Number]
+) -> dict[str, dict[str, Number]]:
+    """The same for a row of the states of these variables."""
+    values, states = iter(row), network.variables
+    return {name: dict(zip(states[name], values, strict=False)) for name in names}
 
 
 @dataclass(frozen=True)
@@ -31,7 +42,7 @@ class Answer:
     engine: str
     log_evidence: float
     marginals: dict[str, dict[str, float]]
-    #: The posterior of every state in one row, those of hidden variables included.
+    #: The posteriors in one row: the targets', or else every state's, hidden variables included.
     row: list[float] = field(repr=False)
     error_bound: float | None = field(default=None, compare=False)
 
@@ -43,6 +54,33 @@ class Answer:
         ]
         caption = f"log P(evidence) = {self.log_evidence:.6g}"
         return notebook.table(caption, ("Variable", "State", "Probability"), rows)
+
+
+class BatchAnswer(tuple[Floats, Floats]):
+    """What `Model.infer_batch` found: the pair of the posteriors and the log-evidence.
+
+    `error_bound` (rows,) has each case's bound, as for an `Answer`. It is infinite where no bound
+    is proved, and for an impossible case.
+    """
+
+    error_bound: Floats
+
+    def __new__(cls, posteriors: Floats, log_evidence: Floats, error_bound: Floats) -> Self:
+        answer = super().__new__(cls, (posteriors, log_evidence))
+        answer.error_bound = error_bound
+        return answer
+
+    def __getnewargs__(self) -> tuple[Floats, Floats, Floats]:
+        return *self, self.error_bound
+
+
+@dataclass(frozen=True, eq=False)
+class JointAnswer:
+    """What `Model.infer_joint` found. `probabilities` has an axis for each variable, and no entry
+    is further than `error_bound` from the true posterior. That is None where no bound is proved."""
+
+    probabilities: Floats
+    error_bound: float | None
 
 
 @dataclass(frozen=True)

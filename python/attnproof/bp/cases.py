@@ -30,6 +30,8 @@ class Tally:
     invalid: int = 0
     #: The line and the status of the first case that was not answered.
     first_failure: str = ""
+    #: The largest of the answered cases' bounds.
+    error_bound: float = 0.0
 
 
 def answer_cases(
@@ -56,11 +58,8 @@ def answer_cases(
         for c in sorted({*columns, *kept})
     ]
     tally = Tally(table.describe(used))
-    shown = [network.index(name) for name in targets or network.declared]
-    states = [i for v in shown for i in range(network.offsets[v], network.offsets[v + 1])]
-    labels = [
-        f"{name}={s}" for name in targets or network.declared for s in network.variables[name]
-    ]
+    shown = list(dict.fromkeys(targets or network.declared))
+    labels = [f"{name}={state}" for name in shown for state in network.variables[name]]
     writer = csv.writer(out, lineterminator="\n")
     titles = [*(table.header[c] for c in kept), "status", "log_evidence", *labels]
     writer.writerow(map(as_text, titles))
@@ -68,16 +67,14 @@ def answer_cases(
     decode, rows = _decoder(table, network, columns, kept, decimal), iter(table)
     while batch := list(itertools.islice(rows, max(16, _CELLS_AT_ONCE // network.offsets[-1]))):
         cases, faults = zip(*map(decode, batch), strict=True)
-        marginals, log_evidence = model.infer_batch(np.array(cases), engine)
-        answers = zip(
-            batch, faults, log_evidence.tolist(), marginals[:, states].tolist(), strict=True
-        )
-        for row, fault, log, posteriors in answers:
+        marginals, log_evidence = answer = model.infer_batch(np.array(cases), engine, targets=shown)
+        found = log_evidence.tolist(), marginals.tolist(), answer.error_bound.tolist()
+        for row, fault, log, posteriors, bound in zip(batch, faults, *found, strict=True):
             status = fault or ("ok" if log > -math.inf else "impossible evidence")
-            numbers = [log, *posteriors] if status == "ok" else [""] * (1 + len(states))
+            numbers = [log, *posteriors] if status == "ok" else [""] * (1 + len(labels))
             writer.writerow([*(as_text(row.cells[c]) for c in kept), status, *numbers])
             if status == "ok":
-                tally.ok += 1
+                tally.ok, tally.error_bound = tally.ok + 1, max(tally.error_bound, bound)
                 continue
             if fault:
                 tally.invalid += 1

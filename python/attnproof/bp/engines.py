@@ -1,6 +1,7 @@
 """The ways to compute all marginals of a network. Each is built when it is first needed."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
@@ -120,14 +121,33 @@ class Engines:
             check_engine(engine, self.circuit)
 
     def run(
-        self, cases: Cases, soft: Floats, engine: str = DEFAULT_ENGINE, threads: int | None = 1
+        self,
+        cases: Cases,
+        soft: Floats,
+        engine: str = DEFAULT_ENGINE,
+        threads: int | None = 1,
+        targets: Sequence[int] | None = None,
     ) -> tuple[Floats, Floats, Floats]:
-        """The posteriors (cases, all states), and the log-mass and the error bound of each case.
-        The bound is infinite where none is proved."""
+        """The posteriors (cases, states), and the log-mass and the error bound of each case.
+
+        The states are those of the `targets`, by default of all variables. The bound is infinite
+        where none is proved.
+        """
         self.check(engine)
-        if engine == "fused":
-            run = self.gates.run if self.by_gates else self._run_contractions
-            return run(cases, soft, threads)
+        if engine != "fused":
+            marginals, log_masses, bounds = self._run_prompts(cases, soft, engine)
+        elif self.by_gates:
+            marginals, log_masses, bounds = self.gates.run(cases, soft, threads)
+        else:
+            marginals, log_masses, bounds = self._run_contractions(cases, soft, threads, targets)
+        if targets is not None:
+            starts = self.network.offsets
+            marginals = marginals[:, [s for v in targets for s in range(starts[v], starts[v + 1])]]
+        return marginals, log_masses, bounds
+
+    def _run_prompts(
+        self, cases: Cases, soft: Floats, engine: str
+    ) -> tuple[Floats, Floats, Floats]:
         logs = np.empty((len(cases), len(self.circuit.outputs) + 1))
         together = max(1, _BATCH_TOKENS // len(self.circuit))
         for start in range(0, len(cases), together):
@@ -137,14 +157,14 @@ class Engines:
         return marginals, logs[:, -1], np.full(len(cases), np.inf)
 
     def _run_contractions(
-        self, cases: Cases, soft: Floats, threads: int | None
+        self, cases: Cases, soft: Floats, threads: int | None, targets: Sequence[int] | None
     ) -> tuple[Floats, Floats, Floats]:
         engine = self.contractions
         marginals, log_masses = np.empty((len(cases), len(soft))), np.empty(len(cases))
-        bounds = np.empty(len(cases))
+        bounds, wanted = np.empty(len(cases)), None if targets is None else engine.flags(targets)
 
         def answer(row: int) -> None:
-            found = engine.marginals(engine.case(cases[row], soft))
+            found = engine.marginals(engine.case(cases[row], soft), wanted)
             marginals[row], log_masses[row] = found.row, found.log_mass
             bounds[row] = found.error_bound
 

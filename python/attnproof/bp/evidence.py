@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from attnproof.bp.network import UNOBSERVED, Network, check_evidence
+from attnproof.bp.network import UNOBSERVED, Factor, Network, check_evidence
 from attnproof.errors import InputError
 
 #: {variable: state}. For soft evidence, {variable: {state: likelihood}} with all its states.
@@ -49,6 +51,17 @@ def weights_underflow(network: Network, evidence: Evidence | None) -> bool:
     return False
 
 
+def with_likelihoods(network: Network, evidence: Evidence) -> Network:
+    """The network with the soft evidence as tables of its own, which hold any ratio exactly."""
+    likelihoods = exact_likelihoods(network, evidence).items()
+    tables = (Factor((v,), tuple(row), conditional=False) for v, row in likelihoods)
+    return replace(network, factors=(*network.factors, *tables), origin=None)
+
+
+def hard_part(evidence: Evidence) -> Evidence:
+    return {name: seen for name, seen in evidence.items() if not isinstance(seen, Mapping)}
+
+
 def exact_likelihoods(network: Network, evidence: Evidence) -> dict[int, list[Fraction]]:
     """The soft evidence, by variable. Each number is the shortest decimal of its float."""
     return {
@@ -68,10 +81,16 @@ def _likelihoods(
     rule = f"soft evidence on {name} needs a finite number, at least 0, for each of its states"
     try:
         likelihoods = np.array([named[state] for state in states], dtype=np.float64)
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, OverflowError, TypeError, ValueError):
         raise InputError(f"{rule}: {', '.join(states)}") from None
     if likelihoods.ndim > 1 or not (np.isfinite(likelihoods).all() and likelihoods.min() >= 0):
         raise InputError(rule)
+    for state in (states[k] for k in np.flatnonzero(likelihoods == 0)):
+        if Decimal(value) if isinstance(value := named[state], str) else value:
+            raise InputError(
+                f"soft evidence on {name}: the likelihood of {state} is too small for a float, "
+                "and would count as 0. Multiply all of them by one number."
+            )
     if not likelihoods.any():
         raise InputError(f"soft evidence on {name} rules out all of its states")
     return likelihoods

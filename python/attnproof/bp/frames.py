@@ -1,5 +1,6 @@
 """pandas in, and pandas out. Nothing here runs unless a frame is passed."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,10 +41,11 @@ def cases_of(network: Network, frame: Any) -> NDArray[np.int64]:
     return cases
 
 
-def frame_of(network: Network, marginals: NDArray[np.float64], index: Any) -> Any:
-    """With a column `VAR=STATE` for each state of a variable that is not hidden."""
+def frame_of(
+    network: Network, names: Sequence[str], marginals: NDArray[np.float64], index: Any
+) -> Any:
+    """With a column `VAR=STATE` for each state of these variables."""
     import pandas
 
-    labels = [f"{name}={state}" for name in network.declared for state in network.variables[name]]
-    shown = np.repeat([name not in network.hidden for name in network.names], network.sizes)
-    return pandas.DataFrame(marginals[:, shown], index, labels)
+    labels = [f"{name}={state}" for name in names for state in network.variables[name]]
+    return pandas.DataFrame(marginals, index, labels)

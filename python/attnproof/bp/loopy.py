@@ -7,7 +7,13 @@ import torch
 
 from attnproof.bp.answers import by_name
 from attnproof.bp.engines import check_engine
-from attnproof.bp.evidence import Evidence, split_evidence
+from attnproof.bp.evidence import (
+    Evidence,
+    hard_part,
+    split_evidence,
+    weights_underflow,
+    with_likelihoods,
+)
 from attnproof.bp.loopy_circuit import build_loopy_circuit
 from attnproof.bp.network import ImpossibleEvidence, Network
 from attnproof.bp.prompt import build_prompt, indicator_weights, read_logs, softmax_by_variable
@@ -31,7 +37,7 @@ class LoopyModel:
         require(network, Network, "LoopyModel")
         if not 0 <= damping < 1:
             raise InputError(f"the damping must be at least 0 and below 1, not {damping}")
-        self.network, self.transformer = network, GateTransformer()
+        self.network, self._damping, self.transformer = network, damping, GateTransformer()
         self.circuit, self._messages = build_loopy_circuit(network, damping)
 
     @torch.no_grad()
@@ -47,6 +53,9 @@ class LoopyModel:
         if engine == "fused":
             raise InputError("loopy belief propagation runs on the routed or the dense engine")
         case, soft, _ = split_evidence(self.network, evidence)
+        if evidence and weights_underflow(self.network, evidence):
+            model = LoopyModel(with_likelihoods(self.network, evidence), self._damping)
+            return model.infer(hard_part(evidence), engine, max_rounds, tolerance)
         start = build_prompt(self.circuit, indicator_weights(self.network, case, soft))
         start[:, self._messages, Slot.FLAG] = 1
         tokens = self.transformer.run(torch.from_numpy(start), self.circuit, engine)

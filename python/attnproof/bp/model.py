@@ -10,17 +10,30 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from attnproof.bp import diagnosis, intervention
-from attnproof.bp.answers import Answer, Diagnosis, Explanation, by_name
+from attnproof.bp.answers import (
+    Answer,
+    BatchAnswer,
+    Diagnosis,
+    Explanation,
+    JointAnswer,
+    by_name,
+    of_variables,
+)
 from attnproof.bp.circuit import Circuit
-from attnproof.bp.engines import DEFAULT_ENGINE, Engines
-from attnproof.bp.evidence import Evidence, checked_cases, split_evidence, weights_underflow
+from attnproof.bp.engines import DEFAULT_ENGINE, Cases, Engines
+from attnproof.bp.evidence import (
+    Evidence,
+    checked_cases,
+    split_evidence,
+    weights_underflow,
+    with_likelihoods,
+)
 from attnproof.bp.network import UNOBSERVED, ImpossibleEvidence, Network
 from attnproof.bp.plan import Plan, TooLarge
 from attnproof.bp.prompt import build_prompt, indicator_weights
 from attnproof.errors import InputError
 
 if TYPE_CHECKING:
-    from attnproof.bp.contraction.engine import Case
     from attnproof.bp.transformer import GateTransformer
 
 #: The most numbers that `joint` or `sample` returns.
@@ -30,11 +43,16 @@ Floats = NDArray[np.float64]
 Found = TypeVar("Found")
 #: {variable: state}, for the variables that are set from outside.
 Do = Mapping[str, object] | None
+Targets = Sequence[str] | None
 
 
 def _check_count(value: object, name: str) -> None:
     if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= 1:
         raise InputError(f"{name} must be a number of at least 1, not {value!r}")
+
+
+def _proved(bound: float) -> float | None:
+    return float(bound) if bound < np.inf else None
 
 
 def _possible(found: Found | None, evidence: Evidence | None) -> Found:
@@ -54,8 +72,11 @@ class Model:
 
     In each question, `evidence` is {variable: state}. For soft evidence, a variable has
     {state: likelihood} with all its states. `do` is {variable: state} too, and sets those variables
-    from outside before the evidence is seen. Each raises ImpossibleEvidence if the evidence has
-    probability zero, TooLarge past the limit on table entries, and InputError for an unknown name.
+    from outside before the evidence is seen. `targets` lists the variables that are asked for, and
+    spares a large network the tables that do not bear on them.
+
+    Each raises ImpossibleEvidence if the evidence has probability zero, TooLarge past the limit on
+    table entries, and InputError for an unknown name.
     """
 
     def __init__(self, engines: Engines) -> None:
@@ -98,6 +119,8 @@ class Model:
     def prompt(self, evidence: Evidence | None = None) -> Floats:
         """The transformer's input for this `evidence`, of shape (tokens, 14)."""
         case, soft, _ = split_evidence(self.network, evidence)
+        if weights_underflow(self.network, evidence):
+            raise InputError("a prompt cannot hold a likelihood, or a ratio of two, below 2.2e-308")
         tokens: Floats = build_prompt(self.circuit, indicator_weights(self.network, case, soft))[0]
         return tokens
 
@@ -132,42 +155,60 @@ class Model:
         return ""
 
     def infer(
-        self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE, *, do: Do = None
+        self,
+        evidence: Evidence | None = None,
+        engine: str = DEFAULT_ENGINE,
+        *,
+        do: Do = None,
+        targets: Targets = None,
     ) -> Answer:
-        """The posterior of every variable, and the log-probability of the `evidence`.
+        """The posterior of every variable, or of the `targets`, and the log-probability of the
+        `evidence`.
 
         `do` sets variables first. `engine` is "fused", "routed" or "dense". Raises InputError if
         the network is too large for it.
         """
-        if (model := self.intervened(do, evidence)) is not self:
-            return model.infer(evidence, engine)
-        case, soft, log_scale = split_evidence(self.network, evidence)
-        marginals, (log_evidence,), (bound,) = self._run(case, soft, engine, 1)
-        row = _possible(marginals[0].tolist() if log_evidence > -np.inf else None, evidence)
-        proved = bound < np.inf and not weights_underflow(self.network, evidence)
-        named, error_bound = by_name(self.network, row), float(bound) if proved else None
-        return Answer(engine, float(log_evidence) + log_scale, named, row, error_bound)
+        engines, case, soft, log_scale = self._posed(evidence, do)
+        marginals, (log_mass,), (bound,) = engines.run(case, soft, engine, 1, self._asked(targets))
+        row = _possible(marginals[0].tolist() if log_mass > -np.inf else None, evidence)
+        network, log_evidence = self.network, float(log_mass) - self.log_partition + log_scale
+        named = by_name(network, row) if targets is None else of_variables(network, targets, row)
+        return Answer(engine, log_evidence, named, row, _proved(bound))
 
     def posteriors(
-        self, evidence: Evidence | None = None, engine: str = DEFAULT_ENGINE, *, do: Do = None
+        self,
+        evidence: Evidence | None = None,
+        engine: str = DEFAULT_ENGINE,
+        *,
+        do: Do = None,
+        targets: Targets = None,
     ) -> dict[str, dict[str, float]]:
-        """{variable: {state: probability}}, as `infer` finds it for this `evidence`, `engine` and
-        `do`. An observed state has probability 1."""
-        return self.infer(evidence, engine, do=do).marginals
+        """{variable: {state: probability}}, as `infer` finds it for this `evidence`, `engine`, `do`
+        and `targets`. An observed state has probability 1."""
+        return self.infer(evidence, engine, do=do, targets=targets).marginals
+
+    def infer_joint(
+        self, variables: Sequence[str], evidence: Evidence | None = None, *, do: Do = None
+    ) -> JointAnswer:
+        """The `joint` posterior of these `variables`, given `evidence` after `do`, with the bound
+        on its error."""
+        from attnproof.bp.contraction import questions
+
+        indices = self._indices(variables)
+        if not indices or len(indices) > 60:
+            raise InputError(f"a joint posterior takes 1 to 60 variables, not {len(indices)}")
+        _check_result(prod(self.network.sizes[v] for v in indices), "this joint posterior")
+        engines, (case,), soft, _ = self._posed(evidence, do)
+        found = questions.joint(tables := engines.contractions, tables.case(case, soft), indices)
+        probabilities, bound = _possible(found, evidence)
+        return JointAnswer(probabilities, _proved(bound))
 
     def joint(
         self, variables: Sequence[str], evidence: Evidence | None = None, *, do: Do = None
     ) -> Floats:
         """The posterior of these `variables` together, given `evidence` after `do`: an axis for
         each, with its states in the network's order."""
-        from attnproof.bp.contraction import questions
-
-        indices, model = self._indices(variables), self.intervened(do, evidence)
-        if not indices or len(indices) > 60:
-            raise InputError(f"a joint posterior takes 1 to 60 variables, not {len(indices)}")
-        _check_result(prod(self.network.sizes[v] for v in indices), "this joint posterior")
-        case = model._case(evidence)
-        return _possible(questions.joint(model.engines.contractions, case, indices), evidence)
+        return self.infer_joint(variables, evidence, do=do).probabilities
 
     def explain(
         self, evidence: Evidence | None = None, over: Sequence[str] | None = None, *, do: Do = None
@@ -177,8 +218,7 @@ class Model:
         By default those are all that are neither hidden nor observed in the `evidence`. `do` sets
         variables first. Of several assignments that tie, it gives one, and the same one each time.
         """
-        engines, network = self.intervened(do, evidence).engines, self.network
-        (case,), soft, log_scale = split_evidence(network, evidence)
+        (engines, (case,), soft, log_scale), network = self._posed(evidence, do), self.network
         unseen = [v for v, state in enumerate(case.tolist()) if state == UNOBSERVED]
         declared = [v for v in unseen if network.names[v] not in network.hidden]
         chosen = declared if over is None else self._indices(over)
@@ -211,9 +251,9 @@ class Model:
             if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < 0:
                 raise InputError(f"{name} must be a whole number of at least 0, not {number!r}")
         _check_result(count * len(self.network.sizes), "this sample")
-        model, rng = self.intervened(do, evidence), np.random.default_rng(seed)
-        case = model._case(evidence)
-        return _possible(questions.samples(model.engines.contractions, case, count, rng), evidence)
+        engines, (case,), soft, _ = self._posed(evidence, do)
+        tables, rng = engines.contractions, np.random.default_rng(seed)
+        return _possible(questions.samples(tables, tables.case(case, soft), count, rng), evidence)
 
     def diagnose(
         self,
@@ -231,33 +271,51 @@ class Model:
             self.network, lambda seen: self.infer(seen).row, faults, evidence or {}, tests
         )
 
-    def predict_proba(self, frame: Any, threads: int | None = None) -> Any:
+    def predict_proba(
+        self, frame: Any, threads: int | None = None, *, targets: Targets = None
+    ) -> Any:
         """The posteriors of each row of a pandas `frame`, which has a column for each variable that
-        is ever observed. The result has the same index, and a column `VAR=STATE` for each state.
-        `threads` is as for `posteriors_batch`."""
+        is ever observed.
+
+        The result has the same index, and a column `VAR=STATE` for each state of the `targets`, by
+        default of all variables. Its `attrs["error_bound"]` is the largest of its rows' bounds.
+        `threads` is as for `posteriors_batch`.
+        """
         from attnproof.bp import frames
 
-        marginals, logs = self.infer_batch(frames.cases_of(self.network, frame), threads=threads)
+        cases, names = frames.cases_of(self.network, frame), self.network.declared
+        shown = names if targets is None and self.network.hidden else targets
+        marginals, logs = answer = self.infer_batch(cases, threads=threads, targets=shown)
         if len(impossible := np.flatnonzero(logs == -np.inf)):
             raise ImpossibleEvidence(
                 f"impossible evidence: row {frame.index[impossible[0]]!r} has probability zero"
             )
-        return frames.frame_of(self.network, marginals, frame.index)
+        found = frames.frame_of(
+            self.network, names if shown is None else shown, marginals, frame.index
+        )
+        found.attrs["error_bound"] = _proved(answer.error_bound.max(initial=0))
+        return found
 
     def posteriors_batch(
-        self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
+        self,
+        cases: ArrayLike,
+        engine: str = DEFAULT_ENGINE,
+        threads: int | None = None,
+        *,
+        targets: Targets = None,
     ) -> Floats:
         """The posteriors of many cases, of shape (rows, all states).
 
         `cases` is (rows, variables) of state indices, with the variables in the order of
         `network.names`. An entry that is -1 or masked is unobserved. The states of variable v start
-        at column `network.offsets[v]` of the result. `engine` is as for `infer`, and "fused" uses
-        all cores unless `threads` gives a number.
+        at column `network.offsets[v]` of the result. With `targets`, it has only their states, in
+        that order. `engine` is as for `infer`, and "fused" uses all cores unless `threads` gives a
+        number.
 
         Raises ImpossibleEvidence for a row of probability zero, and InputError for anything but
         indices of states.
         """
-        marginals, log_evidence = self.infer_batch(cases, engine, threads)
+        marginals, log_evidence = self.infer_batch(cases, engine, threads, targets=targets)
         if len(impossible := np.flatnonzero(log_evidence == -np.inf)):
             raise ImpossibleEvidence(
                 f"impossible evidence: row {impossible[0]} has probability zero. "
@@ -266,30 +324,41 @@ class Model:
         return marginals
 
     def infer_batch(
-        self, cases: ArrayLike, engine: str = DEFAULT_ENGINE, threads: int | None = None
-    ) -> tuple[Floats, Floats]:
-        """The posteriors (rows, all states) and the log-evidence (rows,) of many cases.
+        self,
+        cases: ArrayLike,
+        engine: str = DEFAULT_ENGINE,
+        threads: int | None = None,
+        *,
+        targets: Targets = None,
+    ) -> BatchAnswer:
+        """The posteriors (rows, states) and the log-evidence (rows,) of many cases, as a pair that
+        also has their `error_bound`.
 
-        `cases` (rows, variables), `engine` and `threads` are as for `posteriors_batch`. An
-        impossible row raises nothing here: it gets zeros and -inf. Raises InputError for anything
-        but indices of states.
+        `cases` (rows, variables), `engine`, `threads` and `targets` are as for `posteriors_batch`.
+        An impossible row raises nothing here: it gets zeros and -inf. Raises InputError for
+        anything but indices of states.
         """
         if threads is not None:
             _check_count(threads, "threads")
-        soft = np.ones(self.network.offsets[-1])
-        rows = checked_cases(self.network, cases)
-        return self._run(rows, soft, engine, threads and int(threads))[:2]
-
-    def _run(
-        self, rows: NDArray[np.int64], soft: Floats, engine: str, threads: int | None
-    ) -> tuple[Floats, Floats, Floats]:
-        marginals, log_mass, bounds = self.engines.run(rows, soft, engine, threads)
+        rows, soft = checked_cases(self.network, cases), np.ones(self.network.offsets[-1])
+        marginals, log_masses, bounds = self.engines.run(
+            rows, soft, engine, threads and int(threads), self._asked(targets)
+        )
+        bounds[log_masses == -np.inf] = np.inf
         log_partition = self.log_partition if self.log_partition > -np.inf else 0
-        return marginals, log_mass - log_partition, bounds
+        return BatchAnswer(marginals, log_masses - log_partition, bounds)
 
-    def _case(self, evidence: Evidence | None) -> "Case":
-        states, soft, _ = split_evidence(self.network, evidence)
-        return self.engines.contractions.case(states[0], soft)
+    def _posed(self, evidence: Evidence | None, do: Do) -> tuple[Engines, Cases, Floats, float]:
+        """The engines that answer, and the evidence as `split_evidence` gives it for them."""
+        engines = self.intervened(do, evidence).engines
+        case, soft, log_scale = split_evidence(self.network, evidence)
+        if evidence and weights_underflow(self.network, evidence):
+            exact = Engines(with_likelihoods(engines.network, evidence), engines.max_entries)
+            return exact, case, np.ones_like(soft), 0.0
+        return engines, case, soft, log_scale
+
+    def _asked(self, targets: Targets) -> list[int] | None:
+        return None if targets is None else self._indices(targets)
 
     def _indices(self, names: Sequence[str]) -> list[int]:
         if isinstance(names, str) or not hasattr(names, "__len__"):

@@ -25,6 +25,13 @@ def InferenceFile.hints (file : InferenceFile) (layout : Internal.Wiring.Layout)
 private def coordinate (node : Node) : Except String Rat :=
   if let .number _ := node.json then Nat.cast <$> node.natural else node.fraction
 
+/-- A row of 14 numbers, or a gate, which is short for the row that it has at this position. -/
+private def token (node : Node) (position : Nat) : Except String (List Rat) := do
+  if node.json matches .array #[.string _, _, _] then
+    let (operation, left, right) ← gate node
+    return Internal.tokenRow position (.gate operation left right) ⟨0, false⟩
+  node.exactly 14 "numbers" coordinate
+
 private def gateIn (row : List Rat) : Operation × Nat × Nat :=
   let pointer (slot : Fin 14) := (row.getD slot 0).num.toNat
   (if row.getD Slot.isSum 0 = 1 then .sum else if row.getD Slot.isQuotient 0 = 1 then .quotient
@@ -37,7 +44,7 @@ def inference (root : Node) : Except String InferenceFile := do
   let prompt ← root.field "prompt"
   let leaves ← (← prompt.field "leaves").list leaf
   let tokens ← prompt.field "tokens"
-  let rows ← tokens.list (·.exactly 14 "numbers" coordinate)
+  let rows ← (← tokens.items).mapIdxM fun position node => token node position
   if rows.length < leaves.length then
     tokens.fail s!"expected a token for each of {leaves.length} leaves, found {rows.length}"
   let claim : Inference :=

@@ -29,7 +29,7 @@ def leaf (node : Node) : Except String BP.Source := do
   | "indicator", _ | "entry", _ => node.fail s!"expected 2 operands, found {operands.length}"
   | other, _ => kind.fail s!"unknown kind of leaf {excerpt other}"
 
-private def gate (node : Node) : Except String (Operation × Nat × Nat) := do
+def gate (node : Node) : Except String (Operation × Nat × Nat) := do
   let [name, left, right] ← node.items | node.fail "expected an operation and two pointers"
   let operation : Operation ← match ← name.string with
     | "sum" => pure .sum

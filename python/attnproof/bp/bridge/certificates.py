@@ -29,7 +29,8 @@ TOLERANCES = tuple(Fraction(1, 10**digits) for digits in (9, 8, 7, 6))
 #: For logarithms. It allows for the rounding of one as large as 70,000.
 LOG_TOLERANCE = Fraction(1, 10**10)
 MAX_OPERATIONS = 5_000_000
-MAX_PROMPT_TOKENS = 500_000
+#: In a longer prompt, a gate's token is written as its operation and its two pointers.
+MAX_SPELLED_TOKENS = 500_000
 MAX_TRACE_TOKENS = 2_000
 
 
@@ -73,16 +74,10 @@ def inference_certificate(
     """The whole of one answer: the network, the evidence, the weights, the prompt and the floats.
 
     `question` names the variables that were asked for, by default all. Raises InputError for a
-    prompt of more than `MAX_PROMPT_TOKENS`, and for likelihoods that floats cannot hold.
+    network of more than `MAX_OPERATIONS`, and for likelihoods that floats cannot hold.
     """
-    network, circuit = model.network, model.circuit
-    if len(circuit) > MAX_PROMPT_TOKENS:
-        raise InputError(
-            f"this network has {len(circuit):,} tokens, and a certificate holds a prompt of at "
-            f"most {MAX_PROMPT_TOKENS:,}. One of the answer alone takes hard evidence only."
-        )
     stated = stated_answer(model, evidence, answer)
-    prompt = model.prompt(evidence)
+    network, circuit, prompt = model.network, model.circuit, model.prompt(evidence)
     # A few roundings of an entry or a likelihood, and one of its logarithm.
     gap = Fraction(1 + math.ceil(abs(prompt[:, Slot.LOG]).max()), 2**50)
     # Softmax adds far less than the rounded logarithms do. Half is left for the floats.
@@ -103,7 +98,7 @@ def inference_certificate(
         "prompt": {
             **_describe_ends(model),
             "log_tolerance": exact(gap),
-            "tokens": _describe_tokens(prompt),
+            "tokens": _describe_tokens(prompt, len(circuit.leaf_logs)),
         },
     }
 
@@ -149,8 +144,34 @@ def stated_answer(model: Model, evidence: Evidence, answer: Answer) -> dict[str,
     }
 
 
-def _describe_tokens(prompt: NDArray[np.float64]) -> list[list[int | str]]:
-    """Every float of the prompt. Most are natural numbers, which are written as such."""
+def _describe_tokens(prompt: NDArray[np.float64], leaves: int) -> list[list[int | str]]:
+    if len(prompt) <= MAX_SPELLED_TOKENS:
+        return _spelled(prompt)
+    gates, position = prompt[leaves:], np.arange(leaves, len(prompt))
+    adds, pointers = gates[:, Slot.IS_SUM] == 1, [Slot.LEFT_POINTER, Slot.RIGHT_POINTER]
+    left, right = abs(gates[:, pointers]).astype(np.int64).T
+    meant = {
+        Slot.ONE: 1,
+        Slot.POSITION: position,
+        Slot.SQUARE: position**2,
+        Slot.LEFT_POINTER: left,
+        Slot.RIGHT_POINTER: right,
+        Slot.IS_SUM: adds,
+        Slot.IS_PRODUCT: ~adds,
+    }
+    # The short form must not hide a token that differs from what it stands for.
+    usual = np.all([gates[:, slot] == meant.get(slot, 0) for slot in Slot], axis=0)
+    columns = (column.tolist() for column in (adds, left, right))
+    rows: list[list[int | str]] = [
+        ["sum" if add else "product", a, b] for add, a, b in zip(*columns, strict=True)
+    ]
+    for token in np.flatnonzero(~usual):
+        rows[token] = _spelled(gates[[token]])[0]
+    return _spelled(prompt[:leaves]) + rows
+
+
+def _spelled(prompt: NDArray[np.float64]) -> list[list[int | str]]:
+    """Every float of these tokens. Most are natural numbers, which are written as such."""
     whole = abs(prompt).astype(np.int64)
     rows: list[list[int | str]] = whole.tolist()
     for token, slot in np.argwhere(whole != prompt).tolist():

@@ -8,11 +8,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from attnproof.bp import Answer, Model
-from attnproof.bp.answers import Explanation
+from attnproof.bp.answers import Explanation, JointAnswer
 from attnproof.bp.bridge.certificates import TOLERANCES, stated_answer
 from attnproof.bp.elimination import MAX_VARIABLES, Elimination
 from attnproof.bp.evidence import Evidence, exact_likelihoods
@@ -54,8 +51,8 @@ def explanation_certificate(
 
 def joint_certificate(
     model: Model, variables: Sequence[str], evidence: Evidence, do: Do = None
-) -> tuple[NDArray[np.float64], dict[str, Any]]:
-    """The table of `model.joint`, and its certificate."""
+) -> tuple[JointAnswer, dict[str, Any]]:
+    """The answer of `model.infer_joint`, and its certificate."""
     network, cut = model.network, model.intervened(do, evidence).network
     asked = list(map(network.index, dict.fromkeys(variables)))
     if (size := math.prod(network.sizes[v] for v in asked)) > MAX_JOINT_STATES:
@@ -65,10 +62,11 @@ def joint_certificate(
         )
     fixed = _states(network, evidence) | _states(network, do or {})
     tables = Elimination(cut, fixed, exact_likelihoods(network, evidence), asked)
-    floats = model.joint(variables, evidence, do=do)
+    answer = model.infer_joint(variables, evidence, do=do)
+    floats = answer.probabilities
     masses = list(map(tables.mass, itertools.product(*map(range, floats.shape))))
     total = sum(masses)
-    return floats, {
+    return answer, {
         **_query("joint", network, evidence, do),
         "question": list(variables),
         "evidence_mass": exact(total),

@@ -6,6 +6,7 @@ from pathlib import Path
 from attnproof.bp.commands.reading import Question
 
 _LOOPY_DAMPING = 0.5
+_CHECK_BYTES_PER_TOKEN = 2_000
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Reply:
     converged: bool = True
     #: Each certificate, under the path that it is to get.
     certificates: dict[Path, object] = field(default_factory=dict)
-    warning: str | None = None
+    note: str | None = None
 
     @property
     def exact(self) -> bool:
@@ -36,41 +37,35 @@ def answer_exactly(
     trace: Path | None,
     answer_only: bool = False,
 ) -> Reply:
-    original, evidence = question.original(max_entries), question.evidence
-    model = original.intervened(question.do, evidence)
-    answer = model.infer(evidence, engine)
-    made: dict[Path, object] = {}
-    warning = None
+    evidence, asked = question.evidence, list(dict.fromkeys(question.targets))
+    if not (certify or trace):
+        answer = question.sufficient(max_entries).infer(
+            evidence, engine, do=question.do, targets=asked
+        )
+        return Reply(engine, answer.marginals, answer.log_evidence, answer.error_bound)
+    from attnproof.bp.bridge import certificates
+
+    # A certificate is of the whole network, and of every variable.
+    model, made, note = question.original(max_entries), dict[Path, object](), None
+    answer = model.infer(evidence, engine, do=question.do)
+    if trace:
+        made[trace] = certificates.trace_certificate(model, evidence)
     if certify and question.do:
         from attnproof.bp.bridge.questions import intervention_certificate
 
-        asked = question.targets
-        made[certify] = intervention_certificate(original, evidence, question.do, answer, asked)
-    elif trace or certify:
-        from attnproof.bp.bridge import certificates
-
-        if trace:
-            made[trace] = certificates.trace_certificate(model, evidence)
-        hard = all(isinstance(seen, str) for seen in evidence.values())
-        too_long = hard and len(model.circuit) > certificates.MAX_PROMPT_TOKENS
-        if certify and too_long and not answer_only:
-            warning = (
-                f"the prompt has more than {certificates.MAX_PROMPT_TOKENS:,} tokens, so the "
-                "certificate covers the answer alone, and not the transformer"
+        made[certify] = intervention_certificate(model, evidence, question.do, answer, asked)
+    elif certify and answer_only:
+        made[certify] = certificates.posterior_certificate(model, evidence, answer)
+    elif certify:
+        made[certify] = certificates.inference_certificate(model, evidence, answer, asked)
+        if (tokens := len(model.circuit)) > certificates.MAX_SPELLED_TOKENS:
+            note = (
+                f"The certificate has {tokens:,} tokens, and `check` needs about "
+                f"{tokens * _CHECK_BYTES_PER_TOKEN / 1e9:.0f} GB. --answer-only leaves them out."
             )
-        if certify and (answer_only or too_long):
-            made[certify] = certificates.posterior_certificate(model, evidence, answer)
-        elif certify:
-            asked = question.targets
-            made[certify] = certificates.inference_certificate(model, evidence, answer, asked)
-    marginals = {name: answer.marginals[name] for name in question.targets}
+    marginals = {name: answer.marginals[name] for name in asked}
     return Reply(
-        engine,
-        marginals,
-        answer.log_evidence,
-        answer.error_bound,
-        certificates=made,
-        warning=warning,
+        engine, marginals, answer.log_evidence, answer.error_bound, certificates=made, note=note
     )
 
 

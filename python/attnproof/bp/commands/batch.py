@@ -1,6 +1,8 @@
 """`bp infer` on a file of cases. It reads, computes and writes a batch of rows at a time."""
 
+import math
 import sys
+from decimal import ROUND_UP, Context
 from pathlib import Path
 
 from attnproof.bp.cases import answer_cases
@@ -35,6 +37,9 @@ def answer_file(
             decimal=decimal,
         )
     output.note(tally.description)
+    if tally.error_bound < math.inf:
+        bound = Context(2, ROUND_UP).create_decimal(tally.error_bound)
+        output.note(f"No posterior is off by more than {bound:e}.")
     if out:
         print(f"Wrote {out}: {tally.ok:,} cases answered.")
     if tally.first_failure:

@@ -18,13 +18,15 @@ def answer_jointly(
     """The variables are the question's targets."""
     network, names = question.network, question.targets
     with output.spinner("Computing the joint posterior"):
-        model = question.original(max_entries)
         if certify:
             from attnproof.bp.bridge.questions import joint_certificate
 
-            table, certificate = joint_certificate(model, names, question.evidence, question.do)
+            model = question.original(max_entries)
+            answer, certificate = joint_certificate(model, names, question.evidence, question.do)
         else:
-            table = model.joint(names, question.evidence, do=question.do)
+            model = question.sufficient(max_entries)
+            answer = model.infer_joint(names, question.evidence, do=question.do)
+    table = answer.probabilities
     if certify:
         paths.write_certificate(certify, certificate)
     rows = zip(network.joint_states(list(map(network.index, names))), table.flat, strict=True)
@@ -35,9 +37,8 @@ def answer_jointly(
             writer.writerows([*map(as_text, states), float(p)] for states, p in rows)
     if as_json:
         states = [list(network.variables[name]) for name in names]
-        output.print_json(
-            {"joint": {"variables": names, "states": states, "probabilities": table.tolist()}}
-        )
+        joint = {"variables": names, "states": states, "probabilities": table.tolist()}
+        output.print_json({"joint": joint, "error_bound": answer.error_bound})
     elif out:
         print(f"Wrote {out}.")
     else:

@@ -35,7 +35,8 @@ def explain(
         network, encoding, observations or (), soft or (), targets=over or (), do=do or ()
     )
     with output.spinner("Searching for the explanation"):
-        model, chosen = question.original(max_entries), question.targets if over else None
+        chosen = question.targets if over else None
+        model = question.original(max_entries) if certify else question.sufficient(max_entries)
         if certify:
             from attnproof.bp.bridge.questions import explanation_certificate
 

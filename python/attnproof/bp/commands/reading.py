@@ -10,6 +10,8 @@ from attnproof.bp.evidence import split_evidence
 from attnproof.bp.formats import uai
 from attnproof.bp.model import Model, compile
 from attnproof.bp.network import Network
+from attnproof.bp.plan import TooLarge
+from attnproof.bp.pruning import with_ancestors
 from attnproof.errors import InputError
 from attnproof.files import read_text
 
@@ -28,6 +30,16 @@ class Question:
     def original(self, max_entries: int | None = None) -> Model:
         """Before the intervention."""
         return self.stored or compile(self.network, max_entries)
+
+    def sufficient(self, max_entries: int | None = None) -> Model:
+        """The original or, if that is too large, the part of it that bears on the question."""
+        try:
+            return self.original(max_entries)
+        except TooLarge:
+            if not self.network.is_bayesian or set(self.targets) >= set(self.network.declared):
+                raise
+        named = [*self.targets, *self.evidence, *self.do]
+        return compile(with_ancestors(self.network, named), max_entries)
 
     def model(self, max_entries: int | None = None) -> Model:
         """With the intervention made."""

@@ -13,8 +13,8 @@ def write_reply(
 ) -> None:
     for path, certificate in reply.certificates.items():
         paths.write_certificate(path, certificate)
-    if reply.warning:
-        output.note(f"warning: {reply.warning}")
+    if reply.note:
+        output.note(reply.note)
     if not reply.converged:
         output.note(f"warning: the messages did not converge in {reply.rounds} rounds")
     if out:

@@ -1,6 +1,7 @@
 """Each question, as a few calls of compiled code."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,6 +44,15 @@ class Run:
         table = self.up.values[self.tree.start[-2] :]
         with np.errstate(divide="ignore"):
             return (table if self.logs else np.log(table)) + self.log_scale
+
+    def error_bound(self, roundings: float, states: int, *later: passes.Pass) -> float:
+        """For the shares of so many masses, from this pass and any `later` ones."""
+        if not self.logs:
+            return rounding.plain_error_bound(roundings, states)
+        # The tables' own logs do not bound those of a product of two, or of a sum of such.
+        in_tables = max(one.extreme.max() for one in (self.up, *later))
+        largest = 2 * in_tables + math.log1p(len(self.up.values))
+        return rounding.log_error_bound(roundings, states, float(largest))
 
 
 @dataclass(frozen=True)
@@ -106,6 +116,11 @@ class Contractions:
     @cached_property
     def _table_of(self) -> Ints:
         return np.argsort([factor.scope[-1] for factor in self.network.factors])
+
+    def flags(self, variables: Sequence[int]) -> Flags:
+        flags = self._nothing.copy()
+        flags[list(variables)] = True
+        return flags
 
     def case(self, states: Ints, soft: Floats) -> Case:
         """From the index of each variable's observed state, or -1, and the soft weights."""
@@ -172,9 +187,10 @@ class Contractions:
             del run, down
         return None
 
-    def marginals(self, case: Case) -> Marginals:
-        """An impossible case gets zeros and -inf."""
-        active = self.active(case, None)
+    def marginals(self, case: Case, wanted: Flags | None = None) -> Marginals:
+        """Only the entries of the `wanted` variables mean anything, by default all. An impossible
+        case gets zeros and -inf."""
+        active = self.active(case, wanted)
         if (done := self.both_ways(case, active, self.plan(case, active))) is None:
             return Marginals(np.zeros(len(case.weights)), -math.inf)
         run, down = done
@@ -182,13 +198,7 @@ class Contractions:
         roundings = reading.read_marginals(
             self.tables.offsets, run.alive, run.counts, run.tree, run.up, down, run.logs, row
         )
-        states = int(run.counts.max())
-        bound = rounding.plain_error_bound(roundings, states)
-        if run.logs:
-            # The tables' own logs do not bound those of a product of two, or of a sum of such.
-            in_tables = max(run.up.extreme.max(), down.extreme.max())
-            largest = 2 * in_tables + math.log1p(len(run.up.values))
-            bound = rounding.log_error_bound(roundings, states, float(largest))
+        bound = run.error_bound(roundings, int(run.counts.max()), down)
         return Marginals(row, float(run.root[0]), bound)
 
 

@@ -8,15 +8,9 @@ import numpy as np
 
 from attnproof.bp.contraction import reading
 from attnproof.bp.contraction.engine import Case, Contractions, Run
-from attnproof.bp.contraction.tables import Flags, Floats, Ints
+from attnproof.bp.contraction.tables import Floats, Ints
 
 _CELLS_AT_ONCE = 1_000_000
-
-
-def _flags(engine: Contractions, variables: Sequence[int]) -> Flags:
-    flags = np.zeros(len(engine.network.sizes), bool)
-    flags[list(variables)] = True
-    return flags
 
 
 def _states_left(engine: Contractions, run: Run, v: int) -> Ints:
@@ -30,23 +24,25 @@ def _states_of(engine: Contractions, run: Run, ranks: Ints) -> Ints:
     return states
 
 
-def joint(engine: Contractions, case: Case, variables: Sequence[int]) -> Floats | None:
-    """An axis for each of the distinct variables. None if the case is impossible."""
-    wanted = _flags(engine, variables)
+def joint(
+    engine: Contractions, case: Case, variables: Sequence[int]
+) -> tuple[Floats, float] | None:
+    """An axis for each of the distinct variables, and the bound on the error of an entry. None if
+    the case is impossible."""
+    wanted = engine.flags(variables)
     active = engine.active(case, wanted)
     if (run := engine.run(case, active, engine.plan(case, active, wanted))) is None:
         return None
     root = len(run.tree.widths) - 1
     axes = run.tree.scopes[root, : run.tree.widths[root]].tolist()
     axes += [v for v in variables if v not in axes]
-    masses = (
-        np.exp(run.root - run.root.max()) if run.logs else run.up.values[run.tree.start[root] :]
-    )
+    masses = run.up.values[run.tree.start[root] :]
+    masses = np.exp(masses - masses.max()) if run.logs else masses
     table = (masses / masses.sum()).reshape(run.counts[axes])
     whole = np.zeros([engine.network.sizes[v] for v in variables])
     left = np.ix_(*(_states_left(engine, run, v) for v in variables))
     whole[left] = table.transpose([axes.index(v) for v in variables])
-    return whole
+    return whole, run.error_bound(float(run.up.roundings[root]), whole.size)
 
 
 def explanation(
@@ -54,7 +50,7 @@ def explanation(
 ) -> tuple[list[int], float] | None:
     """A row of states, of which those of these variables are the likeliest with all others summed
     out, and the log of their mass with the evidence. None if the case is impossible."""
-    wanted = _flags(engine, variables)
+    wanted = engine.flags(variables)
     active = engine.active(case, wanted)
     if (run := engine.run(case, active, engine.plan(case, active, wanted, maximise=True))) is None:
         return None
@@ -69,7 +65,7 @@ def samples(engine: Contractions, case: Case, count: int, rng: np.random.Generat
     In a Bayesian network, a variable with no evidence below it is drawn from its own table.
     """
     network = engine.network
-    active = engine.active(case, _flags(engine, []))
+    active = engine.active(case, engine.flags([]))
     if (run := engine.run(case, active, engine.plan(case, active))) is None:
         return None
     rest = {f.scope[-1]: f for f, used in zip(network.factors, active, strict=False) if not used}

@@ -1,13 +1,13 @@
 """Writing networks as BIF, UAI or a knowledge base."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 
 from attnproof.bp.formats.knowledge import Origin
 from attnproof.bp.formats.tables import MAX_EXPONENT
-from attnproof.bp.network import Network
+from attnproof.bp.network import Factor, Network
 from attnproof.errors import InputError
 
 _DIGITS = Context(prec=40)
@@ -28,6 +28,19 @@ def _decimals(entries: Iterable[Fraction], separator: str) -> str:
     return separator.join(map(_decimal, entries))
 
 
+def _entries(network: Network, factor: Factor) -> Sequence[Fraction]:
+    """A row that was read as zeros is written so. Its uniform stand-in would pass for knowledge."""
+    unknown = {row for v, row in network.unknown_rows if (v,) == factor.scope[-1:]}
+    if not unknown:
+        return factor.entries
+    entries, width = list(factor.entries), network.sizes[factor.scope[-1]]
+    parents = [network.names[v] for v in factor.scope[:-1]]
+    for row, states in enumerate(network.joint_states(factor.scope[:-1])):
+        if tuple(zip(parents, states, strict=True)) in unknown:
+            entries[row * width : (row + 1) * width] = [Fraction(0)] * width
+    return entries
+
+
 def _name(name: str) -> str:
     if "\n" in name or "\r" in name:
         raise InputError(f"BIF cannot hold the line break in the name {name!r}")
@@ -46,10 +59,10 @@ def as_bif(network: Network) -> str:
         *parents, child = (_name(network.names[v]) for v in factor.scope)
         given = f" | {', '.join(parents)}" if parents else ""
         lines.append(f"probability ( {child}{given} ) {{")
-        width = network.sizes[factor.scope[-1]]
+        entries, width = _entries(network, factor), network.sizes[factor.scope[-1]]
         for row, key in enumerate(network.joint_states(factor.scope[:-1])):
             start = f"({', '.join(map(_name, key))})" if parents else "table"
-            numbers = factor.entries[row * width : (row + 1) * width]
+            numbers = entries[row * width : (row + 1) * width]
             lines.append(f"  {start} {_decimals(numbers, ', ')};")
         lines.append("}")
     return "\n".join(lines) + "\n"
@@ -61,7 +74,7 @@ def as_uai(network: Network) -> str:
     rows += [[len(factor.scope), *factor.scope] for factor in network.factors]
     lines = ["BAYES" if network.is_bayesian else "MARKOV", *(" ".join(map(str, r)) for r in rows)]
     for factor in network.factors:
-        lines += ["", str(len(factor.entries)), _decimals(factor.entries, " ")]
+        lines += ["", str(len(factor.entries)), _decimals(_entries(network, factor), " ")]
     return "\n".join(lines) + "\n"
 
 
