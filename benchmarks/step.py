@@ -40,6 +40,7 @@ def stepped(layer: preisach.PreisachAttention, x: Tensor) -> tuple[Tensor, tuple
 
 
 def accuracy() -> None:
+    torch.manual_seed(0)
     rings = {
         "linear, period 4": ring(4, lambda size: size),
         "linear, period 20": ring(20, lambda size: size),

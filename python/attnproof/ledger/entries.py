@@ -219,12 +219,14 @@ def _add_paper(ledger: Ledger, path: Path, paper: Paper, file: _File) -> None:
         place = f"{path}: check {table.get('name')}"
         check = read_entry(Check, table | {"paper": paper.name}, place)
         ledger.checks[check.name] = check
+    # A token is matched without its hyphens, which typesetting adds and removes.
+    taken = {other.replace("-", "") for other in ledger.claims}
     for table in file.claim:
         place = f"{path}: claim {table.get('id')}"
         claim = read_entry(Claim, table | {"paper": paper.name}, place)
-        # A token is matched without its hyphens, which typesetting adds and removes.
-        if any(claim.id.replace("-", "") == other.replace("-", "") for other in ledger.claims):
+        if (bare := claim.id.replace("-", "")) in taken:
             raise InputError(f"{path}: the id {claim.id} is repeated")
+        taken.add(bare)
         ledger.claims[claim.id] = claim
 
 

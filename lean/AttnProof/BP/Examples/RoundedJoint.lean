@@ -80,10 +80,11 @@ theorem fault_enters (state : Nat) : (fault state).YieldsLog machine 2000 (some 
   .leaf (exp_pos _) (machine_nonneg.inRange.roundsTimes_self _ _)
     (by rw [log_exp]; exact machine_nonneg.rounds_self _) (by grind only [abs, logs])
 
+theorem unrounded (x : Real) : machine.Rounds x x := machine_nonneg.rounds_self x
+
 theorem both_faults_are_close :
     abs (weights 3 / ((weights 0 + weights 1) + (weights 2 + weights 3)) -
       faults.posterior [0, 1] [1, 1]) ≤ logRoundingErrorBound machine.relative 3 4 2000 := by
-  have unrounded := machine_nonneg.rounds_self
   refine joint_in_logs_is_close (logs := fun cell => some (cellLog cell)) (numbers := weights)
     (peak := 0) (cell := 3) machine_nonneg machine_nonneg.1 faults_masses (by decide)
     (fun _ _ => ⟨Nat.le_refl _, .product (fault_enters _) (fault_enters _) (unrounded _)
