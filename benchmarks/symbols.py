@@ -2,18 +2,21 @@
 
 Usage: python benchmarks/symbols.py speed [--compile]
        python benchmarks/symbols.py trials prop|ltl [TRIAL]...
+       python benchmarks/symbols.py errors
        python benchmarks/symbols.py score prop|ltl FILE
 
 `speed` times the same model on the same kind of formulas, on one thread, in processor time.
 `trials` trains briefly, with one part of the recipe changed at a time, and scores on validation
 formulas. It keeps its runs under `runs/`, and resumes them.
+`errors` splits the shipped propositional model's errors by the lengths of formula and answer.
 `score` tests a shipped model on the formulas from `scripts/spot_formulas.py`.
 """
 
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -23,9 +26,9 @@ from unittest import mock
 import torch
 
 from attnproof.experiments.job import Job, execute
-from attnproof.symbols import batches, checkpoints, sublayers
+from attnproof.symbols import batches, checkpoints, sublayers, training
 from attnproof.symbols.experiments import variants
-from attnproof.symbols.logic import datasets, generators
+from attnproof.symbols.logic import datasets, generators, propositional
 from attnproof.symbols.logic.polish import canonical, symbols_of
 from attnproof.symbols.recipe import Recipe
 from attnproof.symbols.solving import Solver, shipped_solver
@@ -41,12 +44,13 @@ TRIALS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "no-curriculum": ({}, {"curriculum_steps": 0}),
     "no-hints": ({}, {"hint_weight": 0}),
     "no-caution": ({}, {"caution": 0}),
+    "targets-in-order": ({}, {}),
 }
 
 
 def speed(with_compile: bool) -> None:
     settings = variants.settings("ltl", "cpu")
-    recipe = Recipe(**settings["recipe"] | {"curriculum_steps": 0})
+    recipe = Recipe.from_settings(settings["recipe"] | {"curriculum_steps": 0})
     model, vocabulary = checkpoints.build(settings["architecture"]), VOCABULARIES["ltl"]
     started = time.process_time()
     block = batches.block(recipe, 0, 0)
@@ -82,6 +86,19 @@ def speed(with_compile: bool) -> None:
         report("with the encoder compiled", lambda: rate(by_length))
 
 
+def _in_order(formula: str) -> str:
+    """Another right answer: values for the symbols in their order, until they suffice."""
+    whole = propositional.find_assignment(formula) or ""
+    prefixes = (whole[:end] for end in range(2, len(whole) + 1, 2))
+    return next(answer for answer in prefixes if not propositional.objection(formula, answer))
+
+
+@contextmanager
+def _batches_in_order(*arguments: Any) -> Iterator[Callable[[int], batches.Batch]]:
+    with batches.batches(*arguments) as batch_at:
+        yield lambda step: [[(f, _in_order(f)) for f, _ in part] for part in batch_at(step)]
+
+
 def trials(task: str, names: list[str]) -> None:
     formulas, shipped = (
         list(datasets.grid(task, "validation", 0, 3)),
@@ -94,7 +111,11 @@ def trials(task: str, names: list[str]) -> None:
             "recipe": shipped["recipe"] | _SHORT_RUN | {"more_legs": []} | recipe,
         }
         job = Job(f"trial-{task}-{name}", "attnproof.symbols.training:train", settings, 0)
-        result = execute(job, Path("runs"))
+        reordered = task == "prop" and name == "targets-in-order"
+        with mock.patch.object(
+            training, "batches", _batches_in_order if reordered else batches.batches
+        ):
+            result = execute(job, Path("runs"))
         solver = Solver(checkpoints.from_bytes(result.checkpoint or b""), task)
         right = defaultdict(list)
         for formula, (answer,) in zip(formulas, solver.candidates(formulas, 1), strict=True):
@@ -102,6 +123,20 @@ def trials(task: str, names: list[str]) -> None:
             right[region].append(solver.is_right(formula, answer))
         shares = [f"{region} {100 * fmean(v):.1f}% of {len(v)}" for region, v in right.items()]
         print(f"{task}, {name}: {', '.join(shares)}; {result.cpu_seconds:.0f} s", flush=True)
+
+
+def errors() -> None:
+    """On validation formulas. The answer's length is that of the solver's."""
+    formulas, solver = list(datasets.grid("prop", "validation", 1, 12)), shipped_solver("prop")
+    wrong = defaultdict(list)
+    for formula, answers in zip(formulas, solver.candidates(formulas), strict=True):
+        literals = len(propositional.find_partial_assignment(formula) or "") // 2
+        wrong[min(literals, 4), len(formula) > 35].append(not solver.is_right(formula, answers[0]))
+    for (literals, long), found in sorted(wrong.items()):
+        place = (
+            f"{literals}{'+' * (literals == 4)} literals, {'over' if long else 'up to'} 35 tokens"
+        )
+        print(f"{place}: {100 * fmean(found):.1f}% of {len(found)} are wrong")
 
 
 def score(task: str, path: Path) -> None:
@@ -124,6 +159,8 @@ if __name__ == "__main__":
             speed("--compile" in options)
         case ["trials", "prop" | "ltl" as task, *names] if set(names) <= TRIALS.keys():
             trials(task, names)
+        case ["errors"]:
+            errors()
         case ["score", "prop" | "ltl" as task, file]:
             score(task, Path(file))
         case _:

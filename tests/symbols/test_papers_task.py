@@ -3,7 +3,7 @@
 import itertools
 import statistics
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
@@ -19,7 +19,7 @@ from attnproof.symbols.logic import datasets, generators, randltl
 from attnproof.symbols.logic.polish import ARITY, SYMBOLS, canonical, renamed, symbols_of
 from attnproof.symbols.logic.propositional import find_partial_assignment
 from attnproof.symbols.positions import REACH, RELATIONS, tree_relations
-from attnproof.symbols.recipe import Recipe
+from attnproof.symbols.recipe import Leg, Recipe
 from attnproof.symbols.vocabulary import VOCABULARIES
 
 #: Of 20,000 formulas that Spot 2.16 drew with the paper's weights, 5 symbols and a tree size of 35:
@@ -103,7 +103,8 @@ def small_settings(*more_legs):
     shape = {"fixed_tokens": vocabulary.fixed_tokens, "arities": vocabulary.arities}
     shape |= {"d_model": 8, "heads": 2, "layers": 1, "hidden": 8, "tree_bias": True, "scale": 8}
     recipe = Recipe("prop", 3, 2, data="paper", caution=1, hint_weight=1, validation_size=1)
-    return {"architecture": shape, "recipe": asdict(recipe) | {"more_legs": list(more_legs)}}
+    recipe = replace(recipe, more_legs=tuple(Leg(steps, 0.002, pool=2) for steps in more_legs))
+    return {"architecture": shape, "recipe": recipe.as_settings()}
 
 
 def train(settings, folder):
@@ -120,9 +121,9 @@ def test_training_goes_on_from_the_shipped_weights_as_if_it_had_not_stopped(tmp_
     legs, fit = [], training._fit
     monkeypatch.setattr(training, "find_record", lambda *_: published)
     monkeypatch.setattr(checkpoints, "load", lambda _: checkpoints.from_bytes(first.checkpoint))
-    monkeypatch.setattr(training, "_fit", lambda *given: legs.append(given[-1]) or fit(*given))
+    monkeypatch.setattr(training, "_fit", lambda *given: legs.append(given[2:4]) or fit(*given))
     resumed = train(small_settings(2), tmp_path / "another machine")
-    assert legs == [range(3, 5)]
+    assert legs == [(Leg(2, 0.002, pool=2), 3)]
     assert first.checkpoint != resumed.checkpoint == whole.checkpoint
     assert [point["step"] for point in resumed.values["history"]] == [1, 2, 3, 4, 5]
 
@@ -132,6 +133,17 @@ def test_only_more_legs_of_the_same_recipe_go_on_from_the_shipped_weights():
     others = [small_settings(2, 4), small_settings(2), small_settings(3, 4), wider]
     found = [training.continues(settings, small_settings(2)) for settings in others]
     assert found == [True, False, False, False]
+
+
+def test_a_pool_keeps_longer_answers_of_the_same_task():
+    recipe, literals = Recipe("prop", 100, 8, data="paper", shortest=1, longest=35), []
+    for pool in (1, 4):
+        kept = [e for batch in batches.block(recipe, 0, 0, pool) for part in batch for e in part]
+        assert len(set(kept)) == 400
+        assert all(len(f) <= 35 and len(symbols_of(f)) <= 5 for f, _ in kept)
+        assert {generators.part_of(f) for f, _ in kept} == {"train"}
+        literals.append(sum(len(answer) // 2 for _, answer in kept) / len(kept))
+    assert literals[1] > literals[0] + 0.7
 
 
 def test_the_second_process_draws_the_same_batches():

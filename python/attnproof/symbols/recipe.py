@@ -1,7 +1,19 @@
 """How a model is trained: on what, for how long, and with which optimiser."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Leg:
+    """A stretch of training. It starts from the weights alone, with a new optimiser."""
+
+    steps: int
+    rate: float
+    #: For the paper's data: this many examples are drawn for each that is kept, and those with long
+    #: answers are kept more often. A trained model's errors are nearly all among them.
+    pool: int = 1
 
 
 @dataclass(frozen=True)
@@ -29,11 +41,19 @@ class Recipe:
     caution: float = 0.0
     #: The weight of the loss in `hints.py`, for the propositional task.
     hint_weight: float = 0.0
-    #: The steps of further legs. Each starts from the weights alone, with a new optimiser.
-    more_legs: Sequence[int] = ()
+    more_legs: tuple[Leg, ...] = ()
     #: For a plain model: this many more steps after its conversion.
     tuning_steps: int = 0
     validation_size: int = 200
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "more_legs", tuple(self.more_legs))
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "Recipe":
+        legs = tuple(Leg(**leg) for leg in settings.get("more_legs", ()))
+        return cls(**{**settings, "more_legs": legs})
+
+    def as_settings(self) -> dict[str, Any]:
+        return asdict(self) | {"more_legs": [asdict(leg) for leg in self.more_legs]}
+
+    @property
+    def legs(self) -> list[Leg]:
+        return [Leg(self.steps, self.rate), *self.more_legs]

@@ -1,7 +1,7 @@
 """Training on problems that are generated as they are needed."""
 
 import math
-from itertools import accumulate, islice, pairwise
+from itertools import islice
 from random import Random
 
 import torch
@@ -18,7 +18,7 @@ from attnproof.symbols.hints import Hints
 from attnproof.symbols.logic import datasets, generators
 from attnproof.symbols.logic.generators import Example
 from attnproof.symbols.plain import PlainTransformer, convert
-from attnproof.symbols.recipe import Recipe
+from attnproof.symbols.recipe import Leg, Recipe
 from attnproof.symbols.seq2seq import EncoderDecoder
 from attnproof.symbols.solving import Solver
 from attnproof.symbols.vocabulary import VOCABULARIES
@@ -29,16 +29,17 @@ History = list[dict[str, float]]
 def train(workspace: Workspace) -> Result:
     """The job. Its settings hold a `recipe` and an `architecture`."""
     settings = workspace.job.settings
-    recipe = Recipe(**settings["recipe"])
+    recipe = Recipe.from_settings(settings["recipe"])
     model, history = _shipped_start(workspace) or (checkpoints.build(settings["architecture"]), [])
     model.to(workspace.device)
-    ends = list(accumulate([0, recipe.steps, *recipe.more_legs]))
-    for first, last in pairwise(ends):
-        if not history or history[-1]["step"] < last:
-            history += _fit(model, recipe, workspace, range(first, last))
+    done = 0
+    for leg in recipe.legs:
+        if not history or history[-1]["step"] < done + leg.steps:
+            history += _fit(model, recipe, leg, done, workspace)
+        done += leg.steps
     if isinstance(model, PlainTransformer) and recipe.tuning_steps:
         model = convert(model)
-        history += _fit(model, recipe, workspace, range(ends[-1], ends[-1] + recipe.tuning_steps))
+        history += _fit(model, recipe, Leg(recipe.tuning_steps, recipe.rate), done, workspace)
     return Result({"history": history}, checkpoints.to_bytes(model))
 
 
@@ -63,7 +64,10 @@ def _shipped_start(workspace: Workspace) -> tuple[EncoderDecoder, History] | Non
     return checkpoints.load(assets.checkpoint_path("symbols", task)).train(), history
 
 
-def _fit(model: EncoderDecoder, recipe: Recipe, workspace: Workspace, steps: range) -> History:
+def _fit(
+    model: EncoderDecoder, recipe: Recipe, leg: Leg, first_step: int, workspace: Workspace
+) -> History:
+    steps = range(first_step, first_step + leg.steps)
     vocabulary, solver = VOCABULARIES[recipe.task], Solver(model, recipe.task)
     validation, seed = _validation_set(recipe), workspace.job.seed
     if steps.start:
@@ -93,11 +97,11 @@ def _fit(model: EncoderDecoder, recipe: Recipe, workspace: Workspace, steps: ran
     def spent(seconds: float) -> None:
         workspace.earlier_seconds += seconds
 
-    optimiser = _optimiser(trained, model, recipe)
+    optimiser = _optimiser(trained, model, recipe, leg.rate)
     trainer = Trainer(trained.train(), optimiser, triangle(optimiser, len(steps)))
     trainer.stage = f"from-{steps.start}-"
     every = max(1, len(steps) // (2 + len(steps) // 1_000))
-    with batches(recipe, seed, steps.stop, spent) as batch_at:
+    with batches(recipe, seed, steps.stop, spent, leg.pool) as batch_at:
 
         def loss_at(step: int) -> Tensor:
             return torch.stack([loss_of(part) for part in batch_at(steps[step])]).sum()
@@ -106,8 +110,10 @@ def _fit(model: EncoderDecoder, recipe: Recipe, workspace: Workspace, steps: ran
     return [point | {"step": point["step"] + steps.start} for point in history]
 
 
-def _optimiser(trained: nn.Module, model: EncoderDecoder, recipe: Recipe) -> torch.optim.Optimizer:
-    rate, decay = recipe.rate, recipe.weight_decay
+def _optimiser(
+    trained: nn.Module, model: EncoderDecoder, recipe: Recipe, rate: float
+) -> torch.optim.Optimizer:
+    decay = recipe.weight_decay
     if recipe.optimiser == "muon":
         return Muon(trained, nn.ModuleList([model.encoder, model.decoder]), rate, decay)
     return torch.optim.AdamW(trained.parameters(), rate, (0.9, 0.95), weight_decay=decay)

@@ -8,6 +8,7 @@ from attnproof.experiments.experiment import Experiment, Figure, Preset
 from attnproof.experiments.job import Settings
 from attnproof.ledger.record import Record
 from attnproof.symbols.experiments import plots, variants
+from attnproof.symbols.recipe import Recipe
 
 _MEASURES = "attnproof.symbols.experiments.measures"
 _SIZES: dict[str, Settings] = {
@@ -31,8 +32,8 @@ _SHIPPED_SIZES: dict[str, Settings] = {
 
 
 def _examples(settings: Settings) -> int:
-    recipe = settings["recipe"]
-    return int((recipe["steps"] + sum(recipe["more_legs"])) * recipe["batch"])
+    recipe = Recipe.from_settings(settings["recipe"])
+    return sum(leg.steps for leg in recipe.legs) * recipe.batch
 
 
 def _core_minutes(settings: Settings) -> float:
@@ -61,13 +62,13 @@ def _experiment(
     plot: Callable[[Record], Plot],
     *figures: Figure,
     ships: Mapping[str, int] | None = None,
+    sizes: Mapping[str, Settings] = _SIZES,
 ) -> Experiment:
     def preset(name: str, seeds: int) -> Preset:
         training = {figure.variant: variants.settings(figure.variant, name) for figure in figures}
         minutes = sum(map(_core_minutes, training.values()))
         note = _share_of_the_paper(figures[0].variant, name) if name != "paper" else ""
-        sizes = _SHIPPED_SIZES[name] if ships else _SIZES[name]
-        return Preset(seeds, training, sizes, minutes / (seeds if ships else 1), note)
+        return Preset(seeds, training, sizes[name], minutes / (seeds if ships else 1), note)
 
     return Experiment(
         train="attnproof.symbols.training:train",
@@ -124,6 +125,7 @@ SHIPPED = _experiment(
     Figure("prop: symbols that an answer assigns (%)", "prop", "assigned"),
     Figure("prop: the same, by the solver (%)", "prop", "assigned by the solver", control=True),
     ships={"prop": 0, "ltl": 0},
+    sizes=_SHIPPED_SIZES,
 )
 
 PROPOSITIONAL = _against_baselines("prop")
@@ -156,11 +158,12 @@ BIASED_DATA = _experiment(
 ABLATIONS = _experiment(
     "accuracies",
     plots.comparison,
-    *_compared("prop", "grid", "without EA", "invariant"),
-    *_compared("prop", "grid", "without DA"),
-    *_compared("prop", "grid", "without EA DA"),
-    *_compared("prop", "familiar", "without EA DA", "invariant"),
-    _blind("prop"),
+    *_compared("prop", "grid", "no EA", "all attention"),
+    *_compared("prop", "grid", "no DA"),
+    *_compared("prop", "grid", "no EA or DA"),
+    *_compared("prop", "familiar", "no EA or DA", "all attention"),
+    Figure("prop, every symbol true: grid (%)", "prop: all attention", "grid, blind", control=True),
+    sizes=_SHIPPED_SIZES | {"cpu": {**_SHIPPED_SIZES["cpu"], "cell": 5}},
 )
 
 CONVERSION = _experiment(

@@ -1,10 +1,10 @@
 """The models that the experiments train, at each preset. A name is `TASK` or `TASK: KIND`."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from attnproof.experiments.job import Settings
-from attnproof.symbols.recipe import Recipe
+from attnproof.symbols.recipe import Leg, Recipe
 from attnproof.symbols.vocabulary import VOCABULARIES
 
 _ATTENTION = {
@@ -29,13 +29,21 @@ _SHIPPED_SHAPES: dict[str, dict[str, Any]] = {
     "ltl": {"layers": 5, "decoder_layers": 3, "rope": "D", "tree_bias": True},
 }
 _PAPERS_TASK: dict[str, Any] = {"data": "paper", "shortest": 1, "longest": 35}
-#: To train further, add steps to `more_legs`, and reproduce `symbols.shipped` with `--publish`.
+#: To train further, add a leg to `more_legs`, and reproduce `symbols.shipped` with `--publish`.
 _SHIPPED_RECIPES = {
     "prop": Recipe(
-        "prop", 9_000, curriculum_steps=2_500, caution=3.5, hint_weight=4, more_legs=(11_000,)
+        "prop",
+        9_000,
+        curriculum_steps=2_500,
+        caution=3.5,
+        hint_weight=4,
+        more_legs=(Leg(11_000, 0.005), Leg(14_000, 0.002, pool=4)),
     ),
     "ltl": Recipe("ltl", 3_000, curriculum_steps=600),
 }
+#: These kinds are the shipped propositional model, but smaller, and without these codes.
+_ABLATED = {"all attention": [], "no EA": ["EA"], "no DA": ["DA"], "no EA or DA": ["EA", "DA"]}
+_ABLATION_RUN: dict[str, Any] = {"steps": 1_400, "curriculum_steps": 500, "more_legs": ()}
 _COMPARED_STEPS = {"copy": 600, "prop": 2_000, "ltl": 2_000}
 
 #: For each plain kind, its embedding, and for every kind what it changes in the recipe.
@@ -60,10 +68,10 @@ _RECIPES: dict[str, dict[str, Any]] = {
 
 
 def settings(variant: str, preset: str) -> Settings:
-    """A bare task is a shipped model. All others of a task see equally many examples."""
+    """A bare task is a shipped model. Those of one experiment see equally many examples."""
     task, _, kind = variant.partition(": ")
     vocabulary = VOCABULARIES[task]
-    dropped = kind.split()[1:] if kind.startswith("without") else []
+    dropped = kind.split()[1:] if kind.startswith("without") else _ABLATED.get(kind, [])
     shape: dict[str, Any] = {
         "fixed_tokens": vocabulary.fixed_tokens,
         "attention": [code for code in _ATTENTION[task] if code not in dropped],
@@ -86,6 +94,9 @@ def settings(variant: str, preset: str) -> Settings:
         if not kind:
             shape |= _SHIPPED_SHAPES[task]
             recipe = replace(_SHIPPED_RECIPES[task], validation_size=800, **_PAPERS_TASK)
+        elif kind in _ABLATED:
+            shape |= _SHIPPED_SHAPES[task] | {"layers": 4}
+            recipe = replace(_SHIPPED_RECIPES[task], **_ABLATION_RUN, **_PAPERS_TASK)
     if preset == "quick":
         shape |= {"d_model": 16, "heads": 2, "layers": 1, "decoder_layers": 1, "hidden": 16}
         recipe = replace(recipe, steps=2, batch=2, validation_size=2, more_legs=())
@@ -94,4 +105,4 @@ def settings(variant: str, preset: str) -> Settings:
         shape |= {"attention": ["EP", "DP", "CP"], "embedding": _PLAIN[kind], "symbols": symbols}
     if kind == "converted":
         recipe = replace(recipe, tuning_steps=max(1, recipe.steps // 10))
-    return {"architecture": shape, "recipe": asdict(recipe) | {"more_legs": [*recipe.more_legs]}}
+    return {"architecture": shape, "recipe": recipe.as_settings()}
