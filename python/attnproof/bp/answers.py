@@ -57,7 +57,7 @@ class Answer:
 
 
 class BatchAnswer(tuple[Floats, Floats]):
-    """What `Model.infer_batch` found: the pair of the posteriors and the log-evidence.
+    """What `Model.infer_batch` found: the pair of the `posteriors` and the `log_evidence`.
 
     `error_bound` (rows,) has each case's bound, as for an `Answer`. It is infinite where no bound
     is proved, and for an impossible case.

@@ -8,7 +8,7 @@ from attnproof.errors import InputError, require
 
 
 def with_ancestors(network: Network, variables: Iterable[str]) -> Network:
-    """The network of these `variables` and their ancestors.
+    """The part of `network` that has these `variables` and their ancestors.
 
     A question that names no other variable has the same answer there, since all other tables sum
     to 1. Raises InputError for an unknown name, and for a Markov network, where every table counts.
