@@ -3,12 +3,14 @@
 Usage: python benchmarks/symbols.py speed [--compile]
        python benchmarks/symbols.py trials prop|ltl [TRIAL]...
        python benchmarks/symbols.py errors
+       python benchmarks/symbols.py grids prop|ltl SEED...
        python benchmarks/symbols.py score prop|ltl FILE
 
 `speed` times the same model on the same kind of formulas, on one thread, in processor time.
 `trials` trains briefly, with one part of the recipe changed at a time, and scores on validation
 formulas. It keeps its runs under `runs/`, and resumes them.
 `errors` splits the shipped propositional model's errors by the lengths of formula and answer.
+`grids` tests a shipped model on further draws of the test grid. Its record has seeds 0 and 1.
 `score` tests a shipped model on the formulas from `scripts/spot_formulas.py`.
 """
 
@@ -139,6 +141,13 @@ def errors() -> None:
         print(f"{place}: {100 * fmean(found):.1f}% of {len(found)} are wrong")
 
 
+def grids(task: str, seeds: list[str]) -> None:
+    for seed in seeds:
+        formulas = list(datasets.grid(task, "test", int(seed), 10))
+        right = shipped_solver(task).accuracy(formulas)
+        print(f"{task}, grid {seed}: {right:.2f}% of {len(formulas)}", flush=True)
+
+
 def score(task: str, path: Path) -> None:
     """On up to four formulas for each cell of the grid, none of which training could have seen."""
     cells, kept = Counter[tuple[int, int]](), dict[str, str]()
@@ -161,6 +170,8 @@ if __name__ == "__main__":
             trials(task, names)
         case ["errors"]:
             errors()
+        case ["grids", "prop" | "ltl" as task, *seeds] if all(map(str.isdecimal, seeds)):
+            grids(task, seeds)
         case ["score", "prop" | "ltl" as task, file]:
             score(task, Path(file))
         case _:

@@ -283,16 +283,14 @@ class Model:
         """
         from attnproof.bp import frames
 
-        cases, names = frames.cases_of(self.network, frame), self.network.declared
-        shown = names if targets is None and self.network.hidden else targets
+        cases = frames.cases_of(self.network, frame)
+        shown = self.network.declared if targets is None else targets
         marginals, logs = answer = self.infer_batch(cases, threads=threads, targets=shown)
         if len(impossible := np.flatnonzero(logs == -np.inf)):
             raise ImpossibleEvidence(
                 f"impossible evidence: row {frame.index[impossible[0]]!r} has probability zero"
             )
-        found = frames.frame_of(
-            self.network, names if shown is None else shown, marginals, frame.index
-        )
+        found = frames.frame_of(self.network, shown, marginals, frame.index)
         found.attrs["error_bound"] = _proved(answer.error_bound.max(initial=0))
         return found
 
